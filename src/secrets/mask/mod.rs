@@ -9,6 +9,8 @@ mod values;
 
 use std::ops::Range;
 
+use aho_corasick::{AhoCorasick, MatchKind};
+
 use super::Secret;
 use super::bytes::each_line;
 use values::Value;
@@ -39,7 +41,8 @@ impl Hidden {
     /// Works out what to hide when all of `text` is shown. `secrets` is what a scan of it returned.
     pub fn in_text(text: &str, secrets: &[Secret<'_>], writing: Writing) -> Self {
         let lines = each_line(text.as_bytes(), 0..text.len());
-        Self::merged(lines.flat_map(|line| hidden_in(text, line.clone(), line, secrets, writing)).collect())
+        let by_line = lines.flat_map(|line| hidden_in(text, line.clone(), line, secrets, writing));
+        Self::merged(by_line.chain(copies_of(secrets, text)).collect())
     }
 
     /// Works out what to hide when only the part `shown` of `line` is shown. The cost does not grow with the line.
@@ -119,6 +122,16 @@ impl Hidden {
             message = parts.join(quote);
         }
         message
+    }
+}
+
+/// Returns every place where one of `secrets` stands in `text`. A copy may have no name that gives it away.
+fn copies_of(secrets: &[Secret<'_>], text: &str) -> Vec<Range<usize>> {
+    let values = secrets.iter().map(|secret| &text[secret.span.clone()]);
+    match AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values) {
+        Ok(search) => search.find_iter(text).map(|copy| copy.range()).collect(),
+        // There are too many secrets to search for.
+        Err(_) => Vec::from([0..text.len()]),
     }
 }
 

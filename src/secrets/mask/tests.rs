@@ -53,3 +53,11 @@ fn a_secret_file_shows_nothing() {
     assert_eq!(masked("A=1\n\n# note\n", |scanner, text| scanner.mask_content("api/.env", text)), "#\n\n#\n");
     assert_eq!(masked("A=1\n", |scanner, text| scanner.mask_content(".env.example", text)), "A=1\n");
 }
+
+#[test]
+fn a_secret_is_hidden_where_it_is_repeated_without_its_name() {
+    let text = "password = 'WORD'\n\n\n\n\n\nretyped WORD twice".replace("WORD", &["Winter", "42!"].concat());
+    let shown = "password = '#'\n\n\n\n\n\nretyped # twice";
+    assert_eq!(masked(&text, |scanner, text| scanner.mask_content("a.txt", text)), shown);
+    assert_eq!(masked(&text, |scanner, text| scanner.mask(text).into_owned()), shown);
+}
