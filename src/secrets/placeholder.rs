@@ -41,11 +41,11 @@ pub const STOCK_WORDS: &str = "true false yes no on off nil undefined empty dev 
     postgres postgresql mysql mariadb mongo redis rabbitmq minio minioadmin sail app db password pass secret key token \
     api jwt my super me not";
 
-/// Ciphertext, hashes, references, images and public keys start with these prefixes.
+/// Ciphertext, hashes, references, images, public keys and keys that are sent to browsers start with these prefixes.
 const HARMLESS_STARTS: &str = "ENC[ ENC( EJ[1: enc: encrypted: {cipher} {AES {SHA {SSHA {MD5 {CRYPT {bcrypt {noop} {AQAA AQICAH \
     U2FsdGVk $ANSIBLE_VAULT $1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $P$ $S$ $apr1$ $argon2 $pbkdf2 $scrypt pbkdf2 scrypt: \
     SCRAM-SHA sha1$ sha1: sha1- sha256 sha384 sha512 SHA256: md5 vault: ref+ arn: urn: env: file: secret: projects/ \
-    @Microsoft. pk_ pk. pk- phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
+    @Microsoft. pk_ pk. pk- pi_ seti_ phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
     MFkwEw MCowBQ LS0tLS1CRUdJTi iVBORw0KGgo R0lGOD /9j/4 UklGR";
 
 /// These are the starts of vendors' documented samples that look random. They are cut short so that this file holds no
@@ -80,6 +80,7 @@ const DOCUMENTED_STARTS: &[&str] = &[
     "AALJCYR7SRzPkj9_", // Heroku
     "ULUhR6rJLxYbyzyr", // CircleCI
     "q6TGTJyvoIz7LDtX", // Paddle
+    "48E92789-",        // DeepL, in the settings that i18n-tasks generates
 ];
 
 /// A shorter value is not decoded, because a short random string may decode to text by chance.

@@ -28,6 +28,7 @@ const PROGRAMS: &[(&str, PasswordPosition)] = &[
     ("mysql mysqldump mysqladmin mariadb mariadb-dump", PasswordPosition::Flag(&["-p"])),
     ("sshpass", PasswordPosition::Flag(&["-p ", "-p"])),
     ("login mongo mongosh mongodump mongorestore mongoexport mongoimport", PasswordPosition::Flag(&["-p "])),
+    ("unlock-keychain create-keychain", PasswordPosition::Flag(&["-p "])),
     ("redis-cli", PasswordPosition::Flag(&["-a "])),
     ("sqlcmd mosquitto_pub mosquitto_sub ipmitool unzip", PasswordPosition::Flag(&["-P "])),
     ("ldapsearch ldapadd ldapmodify", PasswordPosition::Flag(&["-w "])),
@@ -101,7 +102,18 @@ fn secret_of_login(place: &Place, text: &[u8], login: Range<usize>, separator: u
 
 /// Returns the password that the `echo` or `printf` at `start` pipes into a program that reads one.
 pub fn piped_password(place: &Place, text: &[u8], start: usize) -> Option<Found> {
-    const READERS: &[&str] = &["passwd", "-stdin", "--with-token", "sudo -s", "kinit", "passphrase-fd"];
+    const READERS: &[&str] = &[
+        "passwd",
+        "-stdin",
+        "--with-token",
+        "sudo -s",
+        "kinit",
+        "passphrase-fd",
+        "secret set",
+        "secret put",
+        "secret create",
+        "secrets create",
+    ];
     let mut at = BASE64_URL.run_end(text, start, LONGEST_PROGRAM_NAME);
     if byte_at(text, at) != b' ' {
         return None;

@@ -23,6 +23,8 @@ const TOPIC_WORDS: &str = "pwd pw token key auth oauth admin user login credenti
     bcrypt argon pbkdf int uint varchar tls";
 /// These have the same effect as `TOPIC_WORDS`, but count inside a longer word too.
 const TOPIC_STEMS: &[&str] = &["pass", "secret", "qwerty", "123456"];
+/// These ordinary words hold such a stem by chance.
+const WORDS_WITH_TOPIC_STEMS: &[&str] = &["compass", "passion", "passage", "passenger", "surpass", "secretar"];
 /// Well-known passwords that examples use.
 const STOCK_PASSWORDS: &str = "hunter2 letmein1 p@ssw0rd p@ssword passw0rd pa$$word pa$$w0rd pa55word p4ssw0rd p@55w0rd \
     p@55w0rd! passw0rd! p@ssw0rd! password1! password123! s3cr3t! abc1234 abcd1234 correct-horse-battery-staple";
@@ -147,7 +149,7 @@ fn bits_of_word(word: &[u8]) -> usize {
     const PER_WORD: usize = 13;
     const LETTERS_PER_WORD: usize = 7;
     let lists = [MADE_UP_WORDS, STOCK_WORDS, TOPIC_WORDS, PADDING_WORDS];
-    if mentions(word, TOPIC_STEMS) || lists.iter().any(|list| listed(list, word)) {
+    if has_topic_stem(word) || lists.iter().any(|list| listed(list, word)) {
         return 0;
     }
     (PER_LETTER * word.len()).min(PER_WORD * (word.len() / LETTERS_PER_WORD).max(1))
@@ -174,12 +176,20 @@ pub fn is_plain_word(value: &[u8]) -> bool {
 
 /// Whether `value` has `_` and no lower case, as a constant's name does, or is a path of fields such as `config.db`.
 fn is_identifier(value: &[u8]) -> bool {
-    !has(value, u8::is_ascii_lowercase) && value.contains(&b'_') || value.contains(&b'.') && DOTTED.has_all(value)
+    let is_constant = !has(value, u8::is_ascii_lowercase) && value.contains(&b'_');
+    // People meet a password's rules with a capital first and a number last, as in `Maple.Oak42`.
+    let meets_password_rules = matches!(value, [b'A'..=b'Z', b'a'..=b'z', .., b'0'..=b'9', b'0'..=b'9']);
+    is_constant || value.contains(&b'.') && DOTTED.has_all(value) && !meets_password_rules
+}
+
+/// Whether `word` has one of [`TOPIC_STEMS`] in it, other than by chance.
+fn has_topic_stem(word: &[u8]) -> bool {
+    mentions(word, TOPIC_STEMS) && !mentions(word, WORDS_WITH_TOPIC_STEMS)
 }
 
 /// Whether `value` has a word about credentials, such as "password" or "admin", as labels do.
 fn has_credential_word(value: &[u8]) -> bool {
-    mentions(value, TOPIC_STEMS) || words(value).any(|word| listed(TOPIC_WORDS, word))
+    has_topic_stem(value) || words(value).any(|word| listed(TOPIC_WORDS, word))
 }
 
 fn has(value: &[u8], test: fn(&u8) -> bool) -> bool {

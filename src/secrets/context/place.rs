@@ -12,6 +12,8 @@ use crate::secrets::bytes::{last_bytes, line_before, listed, words};
 const TESTS: &str = "test tests testing testdata testutil testutils testsuite spec specs fixture fixtures mock mocks \
     conftest phpunit molecule e2e bench benches";
 const MANUALS: &str = "example examples sample samples doc docs md mdx rst pod adoc";
+/// Tools such as VCR keep recordings of a test's HTTP traffic in these folders.
+const RECORDINGS: &str = "cassette cassettes vcr";
 /// These mark a manual too, except in the name of a program such as `update_readme.py`.
 const MANUAL_NAMES: &str = "readme changelog";
 const DOCUMENTS: &str = "md mdx mdc markdown txt rst adoc org wiki log out xml";
@@ -95,7 +97,15 @@ impl<'p> Place<'p> {
     /// Whether this is a test, an example, a manual or a translation, where readable passwords are made up.
     pub fn is_illustrative(&self) -> bool {
         let is_manual = || self.has_word_of(MANUALS) || self.has_word_of(MANUAL_NAMES) && !self.is_program();
-        *self.is_illustrative.get_or_init(|| self.is_test() || is_manual() || self.is_translation())
+        // A workflow named `docs.yml` publishes the manual, and a recording holds what a real server sent.
+        let has_real_values = || self.is_ci_configuration() || self.is_recording();
+        *self
+            .is_illustrative
+            .get_or_init(|| (self.is_test() || is_manual() || self.is_translation()) && !has_real_values())
+    }
+
+    fn is_recording(&self) -> bool {
+        self.has_word_of(RECORDINGS) && !self.is_program()
     }
 
     pub fn is_test(&self) -> bool {

@@ -3,7 +3,7 @@
 //! They get a warning, not a refusal. People also paste real credentials into tests and examples, so the file's purpose
 //! is never enough by itself. The value must also be of a sort that a project makes for itself, such as its cookie
 //! signing key or the password of its local database. A token in a provider's format is never a throwaway. Neither is a
-//! private key, or a random token or password in a test: nothing in the text tells those from real ones.
+//! private key. A random token in a test is one only if the test shows that it stays on this machine.
 
 use std::ops::Range;
 
@@ -61,6 +61,10 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
     let candidate = Candidate { name, heading, value, surroundings: Surroundings::of(text, span) };
     // In a comment, a generator leaves an unused key of the application's own, and a programmer quotes sample JSON.
     let Some(purpose) = purpose else { return candidate.is_own_key() || candidate.is_field_of_sample(line) };
+    // A test that expects a real credential also has to set it somewhere, and is refused there.
+    if place.is_test_program() && is_expected_value(line) && kind != generic::JWT {
+        return true;
+    }
     match kind {
         generic::JWT => {
             purpose == Purpose::Test && !jwt::names_real_issuer(value) && !candidate.is_for_outside_system()
@@ -73,6 +77,16 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
         generic::AUTHORIZATION => candidate.is_sample_token(purpose),
         _ => false,
     }
+}
+
+/// Whether a value is one that a test only compares with. `line` is the text before it on its line, such as
+/// `assertEqual(sent, "` or `assert sent == "`.
+fn is_expected_value(line: &[u8]) -> bool {
+    let line = last_bytes(line, NAME_BYTES);
+    let last_bracket = line.iter().rposition(|byte| b"([{".contains(byte)).unwrap_or(0);
+    let (before_bracket, after_bracket) = line.split_at(last_bracket);
+    let is_in_comparing_call = words(before_bracket).last().is_some_and(|call| listed("equal equals eq be same", call));
+    mentions(line, &["assert", "expect", "require."]) && (is_in_comparing_call || mentions(after_bracket, &[" == "]))
 }
 
 /// Returns the last name before `at` that has a word such as `key` or `password`. It is empty if there is none.
@@ -150,16 +164,17 @@ impl Candidate<'_> {
         self.surroundings.mention(&["production", "staging"])
     }
 
-    /// Whether the value is a token for the project's own API, in that API's seed data or documentation.
+    /// Whether the value is a token for the project's own API, in that API's seed data, tests or documentation.
     fn is_sample_token(&self, purpose: Purpose) -> bool {
         let is_variable = !self.name.is_empty() && !self.name.iter().any(u8::is_ascii_lowercase);
         let suits_purpose = match purpose {
             Purpose::SeedData => !self.has_name_of_issued_key(),
             // Its sample requests name the API's real server as a matter of course.
             Purpose::ApiReference => return !is_variable && !self.is_labelled(is_provider),
-            Purpose::Documentation if is_variable => false,
+            Purpose::Documentation | Purpose::Test if is_variable => false,
             Purpose::Documentation => !self.has_name_of_issued_key() || self.surroundings.name_local_server(),
-            Purpose::Test | Purpose::Example | Purpose::Development | Purpose::Ci => false,
+            Purpose::Test => !self.has_name_of_issued_key() && self.surroundings.name_local_server(),
+            Purpose::Example | Purpose::Development | Purpose::Ci => false,
         };
         suits_purpose && !self.is_for_outside_system()
     }

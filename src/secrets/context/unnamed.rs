@@ -59,7 +59,9 @@ fn with_unknown_prefix(text: &[u8], body: Range<usize>) -> Option<Found> {
         return None;
     }
     let is_marked = words(prefix).skip(1).any(|word| listed(KEY_MARKS, word));
-    let is_long = prefix.ends_with(b"_") && random.len() >= SHORTEST_UNMARKED_BODY && randomness::is_mixed_case(random);
+    // The pixels of an image can read as a long run of letters, but they seldom stray as far as the digits.
+    let has_every_class = randomness::is_mixed_case(random) && random.iter().any(u8::is_ascii_digit);
+    let is_long = prefix.ends_with(b"_") && random.len() >= SHORTEST_UNMARKED_BODY && has_every_class;
     // The name that the token is assigned to, if any, is better evidence than its prefix.
     let name = last_bytes(line_before(text, token.start), NAME_BYTES);
     let is_informative = |word: &&[u8]| !listed("key token secret value", word);
