@@ -7,6 +7,7 @@ mod blocks;
 mod brackets;
 mod data;
 mod declarations;
+mod edit;
 mod language;
 mod lexer;
 mod parsers;
@@ -14,6 +15,7 @@ mod separators;
 #[cfg(test)]
 mod tests;
 
+pub use edit::is_harmless_edit;
 pub use language::Language;
 
 /// The result of checking a text.

@@ -61,6 +61,9 @@ fn check(context: &Context<'_>, file: &File<'_>) -> Result<Vec<Fault>> {
     if language.is_data() && context.policy.artifacts_where(&file.path, Artifact::holds_documents).next().is_some() {
         return Ok(Vec::new());
     }
+    if file.old_text()?.is_some_and(|old| syntax::is_harmless_edit(language, old, text)) {
+        return Ok(Vec::new());
+    }
     let parsed_file = ParsedFile { context, file, language, text };
     match syntax::read(language, text) {
         Reading::Unread => Ok(Vec::new()),
