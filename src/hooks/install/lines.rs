@@ -13,7 +13,8 @@ use crate::files::{self, opening_of};
 use crate::hooks::Hook;
 
 const COMMENT: &str = "# Added by `dwgit install`. It does nothing in a clone where that has not been run.";
-const SHEBANG: &str = "#!/usr/bin/env sh\n";
+/// The start of a script that dwgit makes. The comment tells it from a script of the user's that has only a `#!` line.
+const NEW_SCRIPT: &str = "#!/usr/bin/env sh\n# `dwgit uninstall` removes this file if nothing else is in it.\n";
 const MAX_FILE_SIZE: u64 = 16 << 20;
 
 /// Returns the shell command that runs the spare script, whose path is in `$dwgit`, if that file exists.
@@ -26,9 +27,9 @@ pub fn shell_lines(hook: Hook) -> String {
     let spare_command = spare_command(hook, " \"$@\"");
     let run = match hook {
         // git lists the pushed refs on standard input. They are saved and put back for the rest of the script.
-        Hook::PrePush => {
-            format!("refs=$(cat)\necho \"$refs\" | {{ {spare_command}; }} || exit\nexec <<REFS\n$refs\nREFS")
-        }
+        Hook::PrePush => format!(
+            "refs=$(cat)\necho \"$refs\" | {{ {spare_command}; }} || exit\n[ -z \"$refs\" ] || exec <<REFS\n$refs\nREFS"
+        ),
         _ => format!("{spare_command} || exit"),
     };
     format!("{COMMENT}\ndwgit={}\n{run}\n", spare_of_repository())
@@ -78,7 +79,7 @@ pub enum Kind {
 impl Kind {
     /// Returns what a file of this kind starts with when dwgit has to make it.
     fn header(self) -> &'static [u8] {
-        if self == Self::Script { SHEBANG.as_bytes() } else { b"" }
+        if self == Self::Script { NEW_SCRIPT.as_bytes() } else { b"" }
     }
 }
 

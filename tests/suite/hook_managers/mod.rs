@@ -137,6 +137,18 @@ fn install_neither_breaks_nor_deletes_an_old_huskys_hooks() {
 }
 
 #[test]
+fn a_husky_hook_with_no_command_stays_and_an_empty_push_has_no_input() {
+    let repo = project();
+    repo.script(".husky/pre-push", "while read -r line; do echo \"pushing $line\"; done");
+    repo.write(".husky/pre-commit", "#!/usr/bin/env sh\n");
+    repo.sh("chmod +x .husky/* && git push -q origin main && git config core.hooksPath .husky").ok();
+    repo.dwgit(&["install"]).ok();
+    repo.git(&["push", "-q", "origin", "main"]).silent();
+    repo.dwgit(&["uninstall"]).ok();
+    assert_eq!(repo.sh("ls .husky").stdout, "pre-commit\npre-push\n");
+}
+
+#[test]
 fn a_teams_husky_lines_run_once_under_any_git() {
     if !has("husky") {
         return;
