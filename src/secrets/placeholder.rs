@@ -45,7 +45,7 @@ pub const STOCK_WORDS: &str = "true false yes no on off nil undefined empty dev 
 const HARMLESS_STARTS: &str = "ENC[ ENC( EJ[1: enc: encrypted: {cipher} {AES {SHA {SSHA {MD5 {CRYPT {bcrypt {noop} {AQAA AQICAH \
     U2FsdGVk $ANSIBLE_VAULT $1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $P$ $S$ $apr1$ $argon2 $pbkdf2 $scrypt pbkdf2 scrypt: \
     SCRAM-SHA sha1$ sha1: sha1- sha256 sha384 sha512 SHA256: md5 vault: ref+ arn: urn: env: file: secret: projects/ \
-    @Microsoft. pk_ pk. pk- pi_ seti_ phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
+    @Microsoft. pk_ pk. pk- pi_ seti_ EC- phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
     MFkwEw MCowBQ LS0tLS1CRUdJTi iVBORw0KGgo R0lGOD /9j/4 UklGR";
 
 /// These are the starts of vendors' documented samples that look random. They are cut short so that this file holds no
@@ -80,6 +80,8 @@ const DOCUMENTED_STARTS: &[&str] = &[
     "AALJCYR7SRzPkj9_", // Heroku
     "ULUhR6rJLxYbyzyr", // CircleCI
     "q6TGTJyvoIz7LDtX", // Paddle
+    "MfKQ9r8GKYqrTwjU", // Svix, and the services that send webhooks through it
+    "C2FVsBQIhrscChlQ", // Svix
     "48E92789-",        // DeepL, in the settings that i18n-tasks generates
 ];
 

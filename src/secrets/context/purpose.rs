@@ -16,7 +16,7 @@ const DOCUMENTATION: &str = "doc docs documentation readme contributing guide gu
 const EXAMPLES: &str = "example examples sample samples dummy";
 /// At the end of a file's name, or just before its extension, these mark a template, as in `config.yml.dist`.
 const TEMPLATES: &str = "template tmpl dist default defaults";
-const DEVELOPMENT: &str = "dev development develop devcontainer localhost sandbox postman";
+const DEVELOPMENT: &str = "dev development develop devcontainer ddev lando localhost sandbox postman";
 const SEED_DATA: &str = "seed seeds seeder seeders";
 /// How far back the heading of a top-level section is sought.
 const LONGEST_SECTION: usize = 8 << 10;

@@ -67,6 +67,10 @@ impl Role {
         Some(match name.noun {
             // The passcode in the link to a Zoom meeting is there to be shared.
             Noun::Password if is_in_link_to(name, "zoom.us/") => return None,
+            // The signature in the link to an image opens only that image.
+            Noun::Token | Noun::Signature if is_in_link_to_image(name) => return None,
+            // Every page with a form carries such a token, under names such as `csrfmiddlewaretoken`.
+            Noun::Token if mentions(name.head(), &["csrf", "xsrf"]) => return None,
             // Go's tests print `--- PASS: TestName`.
             Noun::Pass if name.before().ends_with(b"--- ") => return None,
             // In `eof_action=pass:…` the word is the value of an option. In OpenSSL's `-passin=pass:…` it is a name.
@@ -153,6 +157,15 @@ fn is_public(name: &Name<'_>) -> bool {
 
 fn is_in_link_to(name: &Name<'_>, host: &str) -> bool {
     name.is_in_query() && mentions(line_before(name.text, name.span.start), &[host])
+}
+
+fn is_in_link_to_image(name: &Name<'_>) -> bool {
+    const LONGEST_LINK: usize = 320;
+    const IMAGES: &[&str] = &[".png?", ".jpg?", ".jpeg?", ".gif?", ".webp?", ".svg?"];
+    let link =
+        last_bytes(name.before(), LONGEST_LINK).rsplit(|byte| b" \t\n\"'(".contains(byte)).next().unwrap_or_default();
+    // A template such as `{y}.png` serves a whole map, and Azure's signature (`sv=`) may open a whole container.
+    name.is_in_query() && mentions(link, IMAGES) && !mentions(link, &["{", "sv="])
 }
 
 /// Whether the name rules a credential out, whatever its noun is.

@@ -59,8 +59,11 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
     }
     let name = name_before(text, span.start);
     let candidate = Candidate { name, heading, value, surroundings: Surroundings::of(text, span) };
-    // In a comment, a generator leaves an unused key of the application's own, and a programmer quotes sample JSON.
-    let Some(purpose) = purpose else { return candidate.is_own_key() || candidate.is_field_of_sample(line) };
+    // In a comment, a generator leaves an unused key of the application's own, and a programmer quotes sample JSON
+    // or a link to their own machine.
+    let Some(purpose) = purpose else {
+        return candidate.is_own_key() || candidate.is_field_of_sample(line) || is_in_local_link(line);
+    };
     // A test that expects a real credential also has to set it somewhere, and is refused there.
     if place.is_test_program() && is_expected_value(line) && kind != generic::JWT {
         return true;
@@ -73,10 +76,18 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
         generic::URL_PASSWORD => !candidate.surroundings.name_real_server() && !candidate.is_near_production(),
         // In a CI job, a signing key most likely signs releases.
         generic::SECRET if purpose == Purpose::Ci && mentions(name, &["signing"]) => false,
+        // Some services mark the tokens that work only in their sandbox, as in `access-sandbox-…`.
+        generic::SECRET if mentions(value, &["-sandbox-"]) => true,
         generic::SECRET => candidate.is_own_key() || candidate.is_sample_token(purpose),
         generic::AUTHORIZATION => candidate.is_sample_token(purpose),
         _ => false,
     }
+}
+
+/// Whether a value is the `token` of a link to this machine. `line` is the text before it on its line.
+fn is_in_local_link(line: &[u8]) -> bool {
+    let link = last_bytes(line, NAME_BYTES).rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    link.ends_with(b"?token=") && mentions(link, &["://localhost", "://127.0.0.1"])
 }
 
 /// Whether a value is one that a test only compares with. `line` is the text before it on its line, such as
@@ -148,6 +159,8 @@ impl Candidate<'_> {
             || self.value.len() >= SHORTEST_GENERATED && !randomness::is_words(self.value);
         let suits_purpose = match purpose {
             Purpose::ApiReference => true,
+            // A test of a password's rules names the value for what it tries, as in `strongPassword`.
+            Purpose::Test if words(self.name).any(|word| listed("new strong secure long weak", word)) => true,
             Purpose::Test | Purpose::Documentation => {
                 !is_generated || self.is_for_local_server() || self.surroundings.name_local_server()
             }
