@@ -182,6 +182,7 @@ impl<'a> Search<'a, '_> {
             AnchorKind::Cue(Cue::KeyCall) => context::key_argument(place, text, anchor.end),
             AnchorKind::Cue(Cue::Command) => context::command_password(place, text, anchor.start),
             AnchorKind::Cue(Cue::PasswordCall) => context::call_password(place, text, anchor.end),
+            AnchorKind::Cue(Cue::FormCall) => context::typed_password(place, text, anchor.end),
             AnchorKind::Cue(Cue::Sql) => context::sql_password(place, text, anchor.end),
             AnchorKind::Cue(Cue::Pipe) => context::piped_password(place, text, anchor.start),
             AnchorKind::Cue(Cue::Client) => context::client_key(place, text, anchor.end),

@@ -27,6 +27,8 @@ pub enum Cue {
     Command,
     /// A call that takes a user and then a password.
     PasswordCall,
+    /// A call that types into a web page's form.
+    FormCall,
     /// SQL's `IDENTIFIED BY`.
     Sql,
     /// The `VALUES` of an `INSERT`.
@@ -63,6 +65,7 @@ pub const CUES: &[(Cue, &str)] = &[
     (Cue::PasswordCall, ".basic( authenticate( simple_bind_s( JWT.encode( JWT.decode( JWT::encode( JWT::decode("),
     (Cue::KeyCall, "Fernet( SecretKeySpec( SecurityKey( hmacShaKeyFor( HMAC256( HMAC512( SignedString( cookieParser("),
     (Cue::KeyCall, "-SecureString hmac.new( hmac.New(sha256.New, AES.new( TOTP( Wallet( from_key( from_secret( .auth("),
+    (Cue::FormCall, ".fill( .type( .send_keys( .sendKeys( .SendKeys("),
     (Cue::Login, "btoa("),
     (Cue::KeyField, r#""d": "p": "q": "dp": "dq": "qi": "k": <D> <P> <Q> <DP> <DQ> <InverseQ>"#),
     (Cue::KeyField, r#"'d': "d\":"#),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::literal::{self, Extent, after_quote, skip_blanks, skip_space};
 use super::{Found, Place, password, value};
-use crate::secrets::bytes::{WORD, byte_at, rest, starts_with_ignoring_case};
+use crate::secrets::bytes::{WORD, byte_at, last_bytes, line_before, mentions, rest, starts_with_ignoring_case};
 use crate::secrets::detectors::generic;
 
 /// Only this many of a call's arguments are read.
@@ -49,6 +49,18 @@ pub fn call_password(place: &Place, text: &[u8], start: usize) -> Option<Found> 
         let could_be_name = value.iter().all(|byte| byte.is_ascii_lowercase() || b"0123456789_-.@".contains(byte));
         !could_be_name || value.len() >= SHORTEST_LOWER_CASE_PASSWORD && password::is_random_password(value)
     })
+}
+
+/// Returns the password that a browser script types into a form, as in `fill('#password', '…')` or
+/// `getByLabel('Password').fill('…')`. The call's bracket ends at `start`.
+pub fn typed_password(place: &Place, text: &[u8], start: usize) -> Option<Found> {
+    let first = literal::quoted(text, start)?.span;
+    let after_first = after_quote(text, &first);
+    let (field, typed) = match byte_at(text, after_first) {
+        b',' => (&text[first], literal::quoted(text, skip_space(text, after_first + 1))?.span),
+        _ => (last_bytes(line_before(text, start), LONGEST_EXPRESSION), first),
+    };
+    mentions(field, &["password", "passwd"]).then(|| password_at(place, text, typed))?
 }
 
 /// Returns the password of `IDENTIFIED [WITH plugin] BY '…'`, whose first word ends at `at`.

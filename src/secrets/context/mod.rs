@@ -34,7 +34,9 @@ mod vocabulary;
 use std::ops::Range;
 
 use super::Kind;
-pub use arguments::{call_password, client_key, key_argument, login_argument, pgpass_password, sql_password};
+pub use arguments::{
+    call_password, client_key, key_argument, login_argument, pgpass_password, sql_password, typed_password,
+};
 pub use columns::inserted_secrets;
 pub use commands::{command_password, piped_password};
 pub use headers::{authorization, session_cookie};
