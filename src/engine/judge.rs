@@ -16,6 +16,8 @@ use crate::wal;
 
 /// When each file takes little work, starting a thread is worth its cost only for this many files.
 pub(super) const FILES_PER_THREAD: usize = 16;
+/// Checking this many bytes of files takes about as long as starting a thread saves.
+const BYTES_WORTH_A_THREAD: u64 = 64 << 10;
 
 /// Applies one policy to changes. It caches what the rules work out, so use the same judge for a whole range of commits.
 pub struct Judge {
@@ -83,8 +85,9 @@ impl Judge {
     }
 
     pub fn judge(&self, objects: &Objects, change: &Change, pass: Pass) -> Result<Verdict> {
-        // Parsing one source file takes longer than starting a thread. The message pass does far less for a file.
-        let threads = change.files.len() / if pass == Pass::Message { FILES_PER_THREAD } else { 1 };
+        // The message pass does little for a file, whatever its size.
+        let has_thread_per_file = pass != Pass::Message && is_much_to_read(objects, &change.files);
+        let threads = change.files.len() / if has_thread_per_file { 1 } else { FILES_PER_THREAD };
         let verdict = self.judge_files(objects, change, pass, &change.files, threads)?;
         match verdict.findings.iter().find(|finding| finding.is_unchecked) {
             Some(Finding { path: Some(path), line: Some(line), message, help, .. }) => {
@@ -167,4 +170,10 @@ impl Judge {
         let Self { policy, surroundings, memo, .. } = self;
         Ok(Run { policy, surroundings, memo, change, parent_policy, rules: active.collect() })
     }
+}
+
+/// Whether `files` are so many or so large that several threads check them sooner than one.
+fn is_much_to_read(objects: &Objects, files: &[FileChange]) -> bool {
+    let bytes = || files.iter().filter_map(|file| objects.size(file.new?.id)).sum::<u64>();
+    files.len() >= FILES_PER_THREAD || files.len() > 1 && bytes() > BYTES_WORTH_A_THREAD
 }

@@ -94,3 +94,30 @@ pub fn check(code: &[u8], text: &str) -> Result<(), SyntaxError> {
 pub fn indentation_of(line: &[u8]) -> usize {
     line.iter().take_while(|byte| b" \t".contains(byte)).count()
 }
+
+/// Counts the open brackets in code that is read a line at a time.
+#[derive(Default)]
+pub struct Depth {
+    /// How many brackets are open at the end of the last line.
+    pub open: usize,
+    /// The fewest that were open at any point of that line.
+    pub fewest_in_line: usize,
+}
+
+impl Depth {
+    pub fn read(&mut self, line: &[u8]) {
+        self.fewest_in_line = self.open;
+        for &byte in line {
+            self.open = self.open.saturating_add_signed(CHANGE_IN_DEPTH[usize::from(byte)].into());
+            self.fewest_in_line = self.fewest_in_line.min(self.open);
+        }
+    }
+}
+
+/// Says for each byte whether it opens a bracket (1) or closes one (-1). A table is several times faster than a `match`.
+static CHANGE_IN_DEPTH: [i8; 256] = {
+    let mut table = [0; 256];
+    (table[b'(' as usize], table[b'[' as usize], table[b'{' as usize]) = (1, 1, 1);
+    (table[b')' as usize], table[b']' as usize], table[b'}' as usize]) = (-1, -1, -1);
+    table
+};

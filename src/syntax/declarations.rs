@@ -8,7 +8,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::brackets::indentation_of;
+use super::brackets::{Depth, indentation_of};
 use super::lexer::Code;
 use super::{Language, MAX_REPEATS, Repeat, first_word, is_one_of, last_word};
 
@@ -39,10 +39,11 @@ struct Scope<'a> {
 pub fn repeats(language: Language, code: &Code, text: &str) -> Vec<Repeat> {
     let mut repeats = Vec::new();
     let mut scopes: Vec<Scope<'_>> = Vec::new();
-    let mut open_brackets: usize = 0;
+    let mut depth = Depth::default();
     let mut previous_line: &[u8] = b"";
     let mut next_line_start = 0;
-    for whole_line in code.bytes.split_inclusive(|&byte| byte == b'\n') {
+    for whole_line in code.bytes.lines_with_terminator() {
+        let open_brackets = depth.open;
         let indentation = indentation_of(whole_line);
         let start = next_line_start + indentation;
         next_line_start += whole_line.len();
@@ -74,16 +75,8 @@ pub fn repeats(language: Language, code: &Code, text: &str) -> Vec<Repeat> {
         if repeats.len() == MAX_REPEATS {
             break;
         }
-        for byte in line {
-            match byte {
-                b'{' | b'(' | b'[' => open_brackets += 1,
-                b'}' | b')' | b']' => {
-                    open_brackets = open_brackets.saturating_sub(1);
-                    while scopes.pop_if(|scope| scope.open_brackets > open_brackets).is_some() {}
-                }
-                _ => {}
-            }
-        }
+        depth.read(line);
+        while scopes.pop_if(|scope| scope.open_brackets > depth.fewest_in_line).is_some() {}
         previous_line = line;
     }
     repeats

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::brackets::indentation_of;
+use super::brackets::{Depth, indentation_of};
 use super::{Language, Reading, declarations, first_word, lexer, parsers};
 
 /// Whether it is certain that the edit from `old` to `new` adds no syntax error, and that `new` repeats no name. If
@@ -73,16 +73,14 @@ fn statements(code: &[u8]) -> Vec<Range<usize>> {
 /// Returns the lines of `code` that are not blank, without trailing space. An open bracket or a final backslash joins a
 /// line to the next.
 fn logical_lines(code: &[u8]) -> Vec<Range<usize>> {
-    let count = |line: &[u8], brackets: [u8; 3]| line.iter().filter(|byte| brackets.contains(byte)).count();
     let mut lines = Vec::new();
-    let (mut opened, mut closed) = (0, 0);
+    let mut depth = Depth::default();
     let mut logical_start = 0;
     let mut physical_start = 0;
     for line_end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
         let line = code[physical_start..line_end].trim_ascii_end();
-        opened += count(line, *b"([{");
-        closed += count(line, *b")]}");
-        if opened == closed && !line.ends_with(b"\\") {
+        depth.read(line);
+        if depth.open == 0 && !line.ends_with(b"\\") {
             if !line.is_empty() {
                 lines.push(logical_start..physical_start + line.len());
             }
