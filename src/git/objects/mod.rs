@@ -3,6 +3,7 @@
 mod blob;
 mod commit;
 pub mod delta;
+mod delta_cache;
 mod lfs;
 mod packs;
 
@@ -22,11 +23,10 @@ use super::{Git, Id};
 use crate::error::error_with_help;
 use packs::Packs;
 
-/// The total size of the caches of objects that packed deltas build on. Each thread gets an equal share.
-const DELTA_CACHE_BYTES: usize = 48 << 20;
 /// Each reader keeps at most this many bytes of blobs for [`Objects::blob_to_reuse`].
 const REUSABLE_BYTES: usize = 12 << 20;
 const MAX_CACHED_TREES: usize = 2048;
+const MAX_CACHED_SIZES: usize = 64;
 
 /// Blobs that are expected to be read once more. That read removes them, and a full cache is emptied.
 #[derive(Clone, Default)]
@@ -64,6 +64,8 @@ pub struct Objects {
     buffer: RefCell<Vec<u8>>,
     /// A cache of the raw bytes of trees.
     trees: RefCell<HashMap<Id, Arc<[u8]>>>,
+    /// A cache for [`Self::size`], which opens a file for each loose object.
+    sizes: RefCell<HashMap<Id, u64>>,
     /// A cache for [`Self::links`].
     links: RefCell<HashMap<Id, Arc<Links>>>,
     /// Blobs that exist only in memory, from [`Self::hold`].
@@ -83,7 +85,7 @@ impl Objects {
                 gix_pack::data::DecodeLimits { max_entry_bytes: limit, max_decode_workspace_bytes: limit };
             let options = gix_odb::store::init::Options { decode_limits, ..Default::default() };
             let database = gix_odb::at_opts(folder, hash, [], options).context("cannot open git's object database")?;
-            Ok(database.with_pack_cache(delta_cache(1)))
+            Ok(database.with_pack_cache(delta_cache::maker(1)))
         };
         let alternates = alternates.into_iter().filter(|folder| folder.is_dir()).map(open).collect::<Result<_>>()?;
         Ok(Self {
@@ -93,6 +95,7 @@ impl Objects {
             hash,
             buffer: RefCell::default(),
             trees: RefCell::default(),
+            sizes: RefCell::default(),
             links: RefCell::default(),
             held: RefCell::default(),
             reusable: RefCell::default(),
@@ -103,7 +106,7 @@ impl Objects {
     /// Returns a reader for one of `threads` threads, with its share of the cache.
     pub fn for_thread(&self, threads: usize) -> Self {
         let mut objects = self.clone();
-        objects.database.set_pack_cache(delta_cache(threads));
+        objects.database.set_pack_cache(delta_cache::maker(threads));
         objects
     }
 
@@ -165,7 +168,15 @@ impl Objects {
         if let Some(blob) = self.held.borrow().get(&id) {
             return Some(blob.size);
         }
-        Some(self.database_of(id).try_header(&id).ok()??.size)
+        let mut sizes = self.sizes.borrow_mut();
+        if let Some(&size) = sizes.get(&id) {
+            return Some(size);
+        }
+        let size = self.database_of(id).try_header(&id).ok()??.size;
+        if sizes.len() < MAX_CACHED_SIZES {
+            sizes.insert(id, size);
+        }
+        Some(size)
     }
 
     /// Whether this is a partial clone, whose remote has promised the objects that it lacks.
@@ -234,11 +245,6 @@ impl Objects {
             Err(error) => Err(unreadable(id, error)),
         }
     }
-}
-
-/// Makes the cache for one of `threads` threads.
-fn delta_cache(threads: usize) -> impl Fn() -> Box<gix_odb::cache::PackCache> {
-    move || Box::new(gix_pack::cache::lru::MemoryCappedHashmap::new(DELTA_CACHE_BYTES / threads))
 }
 
 pub(super) fn unreadable(id: Id, why: impl std::fmt::Display) -> anyhow::Error {

@@ -1,7 +1,7 @@
 //! Reading very many objects from the packs, as a long history needs.
 //!
-//! A packed object is mostly a delta on another, which may be a delta too. gix rebuilds such a chain and keeps only its
-//! end, so the next version of a file unpacks the same base again. This reader keeps every link, for all threads.
+//! A packed object is mostly a delta on another, which may be a delta too. gix gives each thread a cache of its
+//! own, and copies objects into it and out again. This reader shares one cache among the threads, and copies nothing.
 
 use std::cell::RefCell;
 use std::path::Path;
