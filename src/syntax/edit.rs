@@ -13,7 +13,8 @@ use super::{Language, Reading, declarations, first_word, lexer, parsers};
 /// Whether it is certain that the edit from `old` to `new` adds no syntax error, and that `new` repeats no name. If
 /// not, only [`super::read`] can tell.
 pub fn is_harmless_edit(language: Language, old: &str, new: &str) -> bool {
-    if language != Language::Python || old.len().max(new.len()) > language.size_limit() {
+    let is_readable = |text: &str| text.len() <= language.size_limit() && has_plain_layout(text);
+    if language != Language::Python || !is_readable(old) || !is_readable(new) {
         return false;
     }
     let (Ok(old_code), Ok(new_code)) = (lexer::code_of(language, old), lexer::code_of(language, new)) else {
@@ -33,6 +34,13 @@ pub fn is_harmless_edit(language: Language, old: &str, new: &str) -> bool {
     shortened.push_str(&new[copied..]);
     matches!(parsers::read(language, &shortened), Reading::Parses(_))
         && declarations::repeats(language, &new_code, new).is_empty()
+}
+
+/// Whether `text` has no form feed and no CR by itself. Python reads those as layout, which [`statements`] does not.
+fn has_plain_layout(text: &str) -> bool {
+    const FORM_FEED: u8 = 0x0c;
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\r', FORM_FEED, bytes).all(|at| bytes[at..].starts_with(b"\r\n"))
 }
 
 /// A statement whose last line has not been seen yet.
