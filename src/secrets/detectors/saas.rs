@@ -43,7 +43,7 @@ pub static DETECTORS: &[Detector] = &[
     prefixed(
         "hubspot-token",
         "HubSpot private app token",
-        "in HubSpot, under Development, Legacy apps, on the app's Auth tab",
+        "in HubSpot, under Development: in Keys, Service keys, or on a legacy app's Auth tab",
         "pat-na{digit:1}-{uuid:36} pat-eu{digit:1}-{uuid:36} pat-ap{digit:1}-{uuid:36}",
     ),
     prefixed(
