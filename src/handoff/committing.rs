@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 
 use super::{checkpoint, some_of};
 use crate::change::{Change, Message};
@@ -57,26 +57,29 @@ pub fn is_taken_by_pause(declared: &Declared<'_>, dirty: &Dirty) -> bool {
 /// Returns the undeclared path of each staged rename (`git mv`) whose other path is declared. Committing only one of
 /// the two would drop the file, or leave it under both names.
 pub fn other_halves_of_renames<'a>(
-    repository: &Repository,
     settings: &WalSettings,
     declared: &Declared<'_>,
     status: &'a [Dirty],
-) -> Result<BTreeSet<&'a str>> {
-    let changed = status.iter().filter(|dirty| dirty.state == State::Changed && !is_wal_path(settings, &dirty.path));
-    let changed: HashMap<_, _> = changed.map(|dirty| (&dirty.path, dirty)).collect();
-    // Every rename deletes a path, so without a deletion git need not be asked.
-    if !changed.values().any(|dirty| dirty.committed.is_some() && dirty.staged.is_none()) {
-        return Ok(BTreeSet::new());
+) -> BTreeSet<&'a str> {
+    // A staged rename is one deletion and one addition of the same blob.
+    let mut by_content: HashMap<_, Vec<&Dirty>> = HashMap::new();
+    for dirty in status.iter().filter(|dirty| dirty.state == State::Changed && !is_wal_path(settings, &dirty.path)) {
+        if let (Some(id), None) | (None, Some(id)) = (dirty.committed, dirty.staged)
+            && !id.is_empty_blob()
+        {
+            by_content.entry(id).or_default().push(dirty);
+        }
     }
-    let other_half = |(old, new): (BString, BString)| {
-        let (old, new) = (&changed.get(&old)?.path, &changed.get(&new)?.path);
-        match (declared.contains(old), declared.contains(new)) {
-            (true, false) => new.to_str().ok(),
-            (false, true) => old.to_str().ok(),
+    let other_half = |halves: Vec<&'a Dirty>| {
+        let [one, other] = halves[..] else { return None };
+        match (declared.contains(&one.path), declared.contains(&other.path)) {
+            _ if one.staged == other.staged => None,
+            (true, false) => other.path.to_str().ok(),
+            (false, true) => one.path.to_str().ok(),
             _ => None,
         }
     };
-    Ok(repository.staged_renames()?.into_iter().filter_map(other_half).collect())
+    by_content.into_values().filter_map(other_half).collect()
 }
 
 /// Saves a checkpoint if one of `files` has a version that only the index holds, since committing the file from disk

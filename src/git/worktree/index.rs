@@ -57,15 +57,6 @@ impl Repository {
         Ok(listed.split_str("\0").map(BString::from).collect())
     }
 
-    /// Lists the old and the new path of each staged rename, as `git status` pairs them.
-    pub fn staged_renames(&self) -> Result<Vec<(BString, BString)>> {
-        let only_renames = ["--find-renames", "--no-rename-empty", "--diff-filter=R"];
-        let listed =
-            Git::new("diff-index").args(only_renames).args(["--cached", "--name-status", "-z", "HEAD", "--"]).run()?;
-        let fields: Vec<_> = listed.split_str("\0").collect();
-        Ok(fields.as_chunks().0.iter().map(|&[_status, old, new]| (old.into(), new.into())).collect())
-    }
-
     /// Lists the commit of each entry of the stash.
     pub fn stashes(&self) -> Result<Vec<Id>> {
         if self.reference("refs/stash")?.is_none() {

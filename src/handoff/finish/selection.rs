@@ -64,7 +64,7 @@ impl Finish<'_> {
         let edited = non_wal_paths().filter(|dirty| committing::is_taken_by_pause(&declared, dirty));
         let mut to_commit: BTreeSet<_> = edited.map(|dirty| dirty.path.as_bytes()).collect();
 
-        let renamed = committing::other_halves_of_renames(repository, &self.policy.wal, &declared, status)?;
+        let renamed = committing::other_halves_of_renames(&self.policy.wal, &declared, status);
         to_commit.extend(renamed.into_iter().map(str::as_bytes));
         let declared_paths = declared.files.iter().map(String::as_bytes).chain(to_commit.iter().copied());
         let mut overlooked = repository.overlooked(&declared_paths.collect())?;

@@ -29,7 +29,7 @@ impl Pause<'_> {
         let status = repository.status_with_ignored()?;
         let before = Snapshot::of_commit(repository.objects(), head)?;
         self.respell_files(&status, &before)?;
-        self.declare_renames(&status)?;
+        self.declare_renames(&status);
         let mut files = self.select_files(&status, &before)?;
         self.report_overlooked(&status, &before)?;
 

@@ -33,12 +33,11 @@ impl Pause<'_> {
     }
 
     /// Adds to `files:` the other path of each staged rename of a declared file.
-    pub(super) fn declare_renames(&mut self, status: &[Dirty]) -> Result<()> {
+    pub(super) fn declare_renames(&mut self, status: &[Dirty]) {
         let file = &mut self.report.file;
         let declared = Declared::new(&self.policy.wal, &file.path, &file.wal);
-        let halves = committing::other_halves_of_renames(self.repository, &self.policy.wal, &declared, status)?;
+        let halves = committing::other_halves_of_renames(&self.policy.wal, &declared, status);
         file.wal.add_paths(Key::Files, &Vec::from_iter(halves.into_iter().map(str::to_owned)));
-        Ok(())
     }
 
     /// Returns the dirty files that the pause commits, and lists the others in the report.

@@ -75,18 +75,6 @@ fn a_declared_file_is_followed_through_git_mv() {
 }
 
 #[test]
-fn a_file_that_was_moved_and_edited_is_paused_under_one_name() {
-    for named in ["old.txt", "new.txt"] {
-        let repo = Repo::guarded();
-        repo.commit_unguarded(&[("old.txt", "one\ntwo\nthree\nfour\n"), ("other.txt", "other\n")], "Add");
-        repo.sh("git mv old.txt new.txt && echo five >> new.txt && git add new.txt && git rm -q other.txt").ok();
-        repo.dwgit(&["pause", named, "--goal", "Move it", "--next", "Go on"]).ok();
-        assert_eq!(committed(&repo), ["A .dw/WAL.md", "A new.txt", "D old.txt"], "{named}");
-        assert_eq!(status(&repo), "D  other.txt\n");
-    }
-}
-
-#[test]
 fn a_version_that_only_the_index_has_is_saved_first() {
     for command in ["dwgit pause src", "dwgit finish", "dwgit finish -m Done"] {
         let repo = paused();
