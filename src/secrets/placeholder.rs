@@ -41,11 +41,11 @@ pub const STOCK_WORDS: &str = "true false yes no on off nil undefined empty dev 
     postgres postgresql mysql mariadb mongo redis rabbitmq minio minioadmin sail app db password pass secret key token \
     api jwt my super me not";
 
-/// Ciphertext, hashes, references, images, public keys and keys that are sent to browsers start with these prefixes.
+/// Ciphertext, hashes, references, images and public keys start with these prefixes.
 const HARMLESS_STARTS: &str = "ENC[ ENC( EJ[1: enc: encrypted: {cipher} {AES {SHA {SSHA {MD5 {CRYPT {bcrypt {noop} {AQAA AQICAH \
     U2FsdGVk $ANSIBLE_VAULT $1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $P$ $S$ $apr1$ $argon2 $pbkdf2 $scrypt pbkdf2 scrypt: \
     SCRAM-SHA sha1$ sha1: sha1- sha256 sha384 sha512 SHA256: md5 vault: ref+ arn: urn: env: file: secret: projects/ \
-    @Microsoft. pk_ pk. pk- pi_ seti_ EC- phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
+    @Microsoft. pk_ pk. pk- phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
     MFkwEw MCowBQ LS0tLS1CRUdJTi iVBORw0KGgo R0lGOD /9j/4 UklGR";
 
 /// These are the starts of vendors' documented samples that look random. They are cut short so that this file holds no
@@ -141,6 +141,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         // Compose files write each `$` of a hash twice.
         || ["$$2a$$", "$$2b$$", "$$2y$$", "$$apr1$$", "$$argon2"].iter().any(|start| value.starts_with(start.as_bytes()))
         || is_sealed(value)
+        || is_for_one_payment(value)
         || is_salted_hash(value)
         || is_minisign_public_key(value)
         // Someone has crossed out a part of it.
@@ -208,6 +209,15 @@ pub fn is_sequence(value: &[u8]) -> bool {
 fn is_sealed(value: &[u8]) -> bool {
     const LONGEST_KEY: usize = 200;
     value.len() > LONGEST_KEY && value.starts_with(b"Ag")
+}
+
+/// Whether `value` is what Stripe or PayPal hands to a buyer's browser for one payment.
+fn is_for_one_payment(value: &[u8]) -> bool {
+    const PAYPAL_LENGTH: usize = 20;
+    let is_stripes = (value.starts_with(b"pi_") || value.starts_with(b"seti_")) && holds(value, &["_secret_"]);
+    let is_paypals =
+        value.starts_with(b"EC-") && value.len() == PAYPAL_LENGTH && !value.iter().any(u8::is_ascii_lowercase);
+    is_stripes || is_paypals
 }
 
 /// Whether `value` is a public key of minisign or signify: `Ed`, an id of 8 bytes and a key of 32, in base64.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::hosts::Surroundings;
 use super::literal::{self, Extent, after_quote, skip_blanks, skip_space};
 use super::{Found, Place, password, value};
 use crate::secrets::bytes::{WORD, byte_at, last_bytes, line_before, mentions, rest, starts_with_ignoring_case};
@@ -30,7 +31,9 @@ pub fn call_password(place: &Place, text: &[u8], start: usize) -> Option<Found> 
     let mut last = None;
     // The user comes first, and in `connect` a host before the user.
     let earliest = if text[..start].ends_with(b"connect(") { 2 } else { 1 };
-    for position in 0..MOST_ARGUMENTS {
+    // What follows the key in `JWT.encode(payload, key, …)` is an algorithm and an id.
+    let arguments = if text[..start].ends_with(b"code(") { 2 } else { MOST_ARGUMENTS };
+    for position in 0..arguments {
         at = skip_space(text, at);
         let string = literal::quoted(text, at).map(|literal| literal.span);
         at = match &string {
@@ -60,7 +63,10 @@ pub fn typed_password(place: &Place, text: &[u8], start: usize) -> Option<Found>
         b',' => (&text[first], literal::quoted(text, skip_space(text, after_first + 1))?.span),
         _ => (last_bytes(line_before(text, start), LONGEST_EXPRESSION), first),
     };
-    mentions(field, &["password", "passwd"]).then(|| password_at(place, text, typed))?
+    // Scripts that sign in to the project itself type made-up passwords, wherever they are kept.
+    let may_be_real =
+        || password::is_random_password(&text[typed.clone()]) || Surroundings::of(text, &typed).name_real_server();
+    (mentions(field, &["password", "passwd"]) && may_be_real()).then(|| password_at(place, text, typed))?
 }
 
 /// Returns the password of `IDENTIFIED [WITH plugin] BY '…'`, whose first word ends at `at`.

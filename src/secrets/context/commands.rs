@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::arguments::password_at;
 use super::literal::{after_quote, skip_space};
 use super::{Found, Place, literal, value};
-use crate::secrets::bytes::{BASE64_URL, SPACE, byte_at, byte_before, listed, mentions, rest, starts_word};
+use crate::secrets::bytes::{self, BASE64_URL, SPACE, byte_at, byte_before, listed, mentions, rest, starts_word};
 use crate::secrets::detectors::generic;
 
 /// Where among its arguments a program takes a password.
@@ -102,18 +102,7 @@ fn secret_of_login(place: &Place, text: &[u8], login: Range<usize>, separator: u
 
 /// Returns the password that the `echo` or `printf` at `start` pipes into a program that reads one.
 pub fn piped_password(place: &Place, text: &[u8], start: usize) -> Option<Found> {
-    const READERS: &[&str] = &[
-        "passwd",
-        "-stdin",
-        "--with-token",
-        "sudo -s",
-        "kinit",
-        "passphrase-fd",
-        "secret set",
-        "secret put",
-        "secret create",
-        "secrets create",
-    ];
+    const READERS: &[&str] = &["passwd", "-stdin", "--with-token", "sudo -s", "kinit", "passphrase-fd"];
     let mut at = BASE64_URL.run_end(text, start, LONGEST_PROGRAM_NAME);
     if byte_at(text, at) != b' ' {
         return None;
@@ -129,5 +118,15 @@ pub fn piped_password(place: &Place, text: &[u8], start: usize) -> Option<Found>
     if mentions(reader, &["chpasswd"]) {
         span.start = span.clone().find(|&at| text[at] == b':')? + 1;
     }
-    mentions(reader, READERS).then(|| password_at(place, text, span))?
+    (mentions(reader, READERS) || stores_credential(reader)).then(|| password_at(place, text, span))?
+}
+
+/// Whether `command` stores its input as a credential, as `gh secret set API_KEY` does. People keep plain settings in
+/// the same stores, so the entry's name decides.
+fn stores_credential(command: &[u8]) -> bool {
+    let words: Vec<_> = command.split(|&byte| byte == b' ').collect();
+    words.array_windows().any(|[store, verb, name]| {
+        let names_credential = bytes::words(name).last().is_some_and(|noun| listed("key token secret password", noun));
+        listed("secret secrets", store) && listed("set put create", verb) && names_credential
+    })
 }

@@ -59,8 +59,7 @@ impl Noun {
 }
 
 /// In prose a name has spaces, as in `API key: …`. These words belong to the name that follows them.
-const SPACED_QUALIFIERS: &str =
-    "api access secret private license signing encryption master auth refresh encrypted hashed";
+const SPACED_QUALIFIERS: &str = "api access secret private license signing encryption master auth refresh";
 const LONGEST_NOUN: usize = "authorization".len();
 const LONGEST_WORD: usize = 24;
 /// How much of a name is read on each side of its noun.

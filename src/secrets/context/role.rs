@@ -1,5 +1,7 @@
 //! Works out a name's role: what kind of credential, if any, a value with that name is.
 
+use memchr::memmem;
+
 use super::name::{Name, Noun};
 use super::vocabulary::{
     ATTRIBUTES, HARMLESS_KEYS, HARMLESS_QUALIFIERS, NEUTRAL_SUFFIXES, SECRET_KEYS, SECRET_TOKENS, could_be_service,
@@ -159,13 +161,17 @@ fn is_in_link_to(name: &Name<'_>, host: &str) -> bool {
     name.is_in_query() && mentions(line_before(name.text, name.span.start), &[host])
 }
 
+/// Whether `name` is a parameter in the link to one particular image.
 fn is_in_link_to_image(name: &Name<'_>) -> bool {
-    const LONGEST_LINK: usize = 320;
+    const LONGEST_PART: usize = 320;
     const IMAGES: &[&str] = &[".png?", ".jpg?", ".jpeg?", ".gif?", ".webp?", ".svg?"];
-    let link =
-        last_bytes(name.before(), LONGEST_LINK).rsplit(|byte| b" \t\n\"'(".contains(byte)).next().unwrap_or_default();
-    // A template such as `{y}.png` serves a whole map, and Azure's signature (`sv=`) may open a whole container.
-    name.is_in_query() && mentions(link, IMAGES) && !mentions(link, &["{", "sv="])
+    // A link that a program puts together may serve a whole map, and Azure's signature (`sv=`) a whole container.
+    const SIGNS_OF_MORE: &[&str] = &["{", "}", "%d", "%s", "\"", "'", " ", "\n", "sv="];
+    let before = last_bytes(name.before(), LONGEST_PART);
+    let Some(scheme_end) = memmem::rfind(before, b"://").filter(|_| name.is_in_query()) else { return false };
+    let link = &before[scheme_end..];
+    let rest_of_link = near(&name.text[name.span.end..], 0..0, LONGEST_PART);
+    mentions(link, IMAGES) && !mentions(link, SIGNS_OF_MORE) && !mentions(rest_of_link, &["sv="])
 }
 
 /// Whether the name rules a credential out, whatever its noun is.

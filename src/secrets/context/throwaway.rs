@@ -33,6 +33,9 @@ const WEBMAIL: &[&str] = &["@gmail.", "@outlook.", "@hotmail.", "@yahoo.", "@icl
 const ISSUED_IDS: &str = "app_id appid app-id access_key accesskey access-key access_key_id client_id clientid";
 /// The parts of a word that mark it as the name of a credential.
 const CREDENTIAL_STEMS: &[&str] = &["key", "secret", "token", "pass", "pwd", "auth", "salt", "cred", "cookie"];
+const LOCAL_LINKS: &[&str] = &["http://localhost", "https://localhost", "http://127.0.0.1"];
+/// A test of a password's rules names its values with these words, as in `veryStrongPassword`.
+const TRIAL_PASSWORD_WORDS: &str = "new very strong long weak password";
 /// How many bytes before a value are searched for its name.
 const NAME_BYTES: usize = 100;
 
@@ -64,10 +67,6 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
     let Some(purpose) = purpose else {
         return candidate.is_own_key() || candidate.is_field_of_sample(line) || is_in_local_link(line);
     };
-    // A test that expects a real credential also has to set it somewhere, and is refused there.
-    if place.is_test_program() && is_expected_value(line) && kind != generic::JWT {
-        return true;
-    }
     match kind {
         generic::JWT => {
             purpose == Purpose::Test && !jwt::names_real_issuer(value) && !candidate.is_for_outside_system()
@@ -87,17 +86,7 @@ pub fn is_throwaway(place: &Place, text: &[u8], kind: Kind<'_>, span: &Range<usi
 /// Whether a value is the `token` of a link to this machine. `line` is the text before it on its line.
 fn is_in_local_link(line: &[u8]) -> bool {
     let link = last_bytes(line, NAME_BYTES).rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-    link.ends_with(b"?token=") && mentions(link, &["://localhost", "://127.0.0.1"])
-}
-
-/// Whether a value is one that a test only compares with. `line` is the text before it on its line, such as
-/// `assertEqual(sent, "` or `assert sent == "`.
-fn is_expected_value(line: &[u8]) -> bool {
-    let line = last_bytes(line, NAME_BYTES);
-    let last_bracket = line.iter().rposition(|byte| b"([{".contains(byte)).unwrap_or(0);
-    let (before_bracket, after_bracket) = line.split_at(last_bracket);
-    let is_in_comparing_call = words(before_bracket).last().is_some_and(|call| listed("equal equals eq be same", call));
-    mentions(line, &["assert", "expect", "require."]) && (is_in_comparing_call || mentions(after_bracket, &[" == "]))
+    link.ends_with(b"?token=") && mentions(link, LOCAL_LINKS)
 }
 
 /// Returns the last name before `at` that has a word such as `key` or `password`. It is empty if there is none.
@@ -159,8 +148,7 @@ impl Candidate<'_> {
             || self.value.len() >= SHORTEST_GENERATED && !randomness::is_words(self.value);
         let suits_purpose = match purpose {
             Purpose::ApiReference => true,
-            // A test of a password's rules names the value for what it tries, as in `strongPassword`.
-            Purpose::Test if words(self.name).any(|word| listed("new strong secure long weak", word)) => true,
+            Purpose::Test if self.has_name_of_trial_password() => true,
             Purpose::Test | Purpose::Documentation => {
                 !is_generated || self.is_for_local_server() || self.surroundings.name_local_server()
             }
@@ -171,6 +159,10 @@ impl Candidate<'_> {
         // Made-up accounts have addresses at the project's real domain too, but seldom a generated password.
         let is_real_account = is_generated && self.surroundings.have_real_email();
         suits_purpose && !is_real_account && !self.is_for_outside_system() && !self.is_near_production()
+    }
+
+    fn has_name_of_trial_password(&self) -> bool {
+        words(self.name).count() > 1 && words(self.name).all(|word| listed(TRIAL_PASSWORD_WORDS, word))
     }
 
     fn is_near_production(&self) -> bool {
@@ -186,7 +178,8 @@ impl Candidate<'_> {
             Purpose::ApiReference => return !is_variable && !self.is_labelled(is_provider),
             Purpose::Documentation | Purpose::Test if is_variable => false,
             Purpose::Documentation => !self.has_name_of_issued_key() || self.surroundings.name_local_server(),
-            Purpose::Test => !self.has_name_of_issued_key() && self.surroundings.name_local_server(),
+            Purpose::Test if self.has_name_of_issued_key() || mentions(self.name, &["api"]) => false,
+            Purpose::Test => self.surroundings.mention(LOCAL_LINKS),
             Purpose::Example | Purpose::Development | Purpose::Ci => false,
         };
         suits_purpose && !self.is_for_outside_system()
