@@ -42,7 +42,7 @@ pub const STOCK_WORDS: &str = "true false yes no on off nil undefined empty dev 
     api jwt my super me not";
 
 /// Ciphertext, hashes, references, images and public keys start with these prefixes.
-const HARMLESS_STARTS: &str = "ENC[ ENC( EJ[1: enc: encrypted: {cipher} {AES {SHA {SSHA {MD5 {CRYPT {bcrypt {noop} {AQAA AQICAH \
+const HARMLESS_STARTS: &str = "ENC[ ENC( EJ[1: enc: encrypted: {cipher} {AES {SHA {SSHA {MD5 {CRYPT {bcrypt {noop} {AQAA AQICAH AQIAAA5m \
     U2FsdGVk $ANSIBLE_VAULT $1$ $2a$ $2b$ $2y$ $5$ $6$ $y$ $P$ $S$ $apr1$ $argon2 $pbkdf2 $scrypt pbkdf2 scrypt: \
     SCRAM-SHA sha1$ sha1: sha1- sha256 sha384 sha512 SHA256: md5 vault: ref+ arn: urn: env: file: secret: projects/ \
     @Microsoft. pk_ pk. pk- phc_ appl_ goog_ pub_ pub- public- sb_publishable_ age1 ssh- AAAAB3Nza AAAAC3Nza MIIBIjAN MIGfMA0 \
@@ -82,6 +82,7 @@ const DOCUMENTED_STARTS: &[&str] = &[
     "q6TGTJyvoIz7LDtX", // Paddle
     "MfKQ9r8GKYqrTwjU", // Svix, and the services that send webhooks through it
     "C2FVsBQIhrscChlQ", // Svix
+    "AgQdq7mVBoFD37zQ", // ntfy
     "48E92789-",        // DeepL, in the settings that i18n-tasks generates
 ];
 
@@ -178,7 +179,8 @@ fn is_reference(value: &[u8]) -> bool {
         [b'%', .., b'%'] | [b'@', .., b'@'] | [b'_', b'_', .., b'_'] => true,
         [b'*', hash @ ..] => hash.len() == MYSQL_HASH_DIGITS && HEX.has_all(hash),
         [b'$' | b'@' | b':' | b'%', name @ ..] => {
-            let is_password = randomness::is_random(name) && name.iter().any(u8::is_ascii_lowercase);
+            let is_password =
+                randomness::is_random(name) && name.iter().any(u8::is_ascii_lowercase) && !name.ends_with(b"password");
             DOTTED.has_all(name) && !is_password
         }
         _ => false,

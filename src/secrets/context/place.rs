@@ -115,7 +115,8 @@ impl<'p> Place<'p> {
     }
 
     pub fn is_translation(&self) -> bool {
-        self.has_word_of(TRANSLATION)
+        let is_java_bundle = self.file_name().starts_with("messages") && self.path.ends_with(".properties");
+        is_java_bundle || self.has_word_of(TRANSLATION)
     }
 
     /// Whether this is a lone `test.py` or `test1.yaml` in the root, in which someone is trying something out.

@@ -96,7 +96,8 @@ impl Role {
             Noun::Auth if is_qualified_by("bearer") => Self::Secret,
             Noun::Auth => Self::Login,
             Noun::Authorization => Self::Authorization,
-            Noun::AppId if name.is_in_query() => Self::Secret,
+            // ArcGIS names a public map by its `appid`.
+            Noun::AppId if name.is_in_query() && !is_in_link_to(name, "arcgis.com/") => Self::Secret,
             Noun::Code if is_in_link_to(name, "azurewebsites.net/") => Self::Vague,
             Noun::Signature if name.is_in_query() => Self::Vague,
             // WordPress keeps secrets under names such as `AUTH_SALT`.
@@ -189,7 +190,7 @@ fn rules_out_credential(name: &Name<'_>) -> bool {
     is_type
         || is_derived
         || is_function
-        || listed("mock fake dummy", first_word)
+        || listed("mock fake dummy invalid", first_word)
         || is_digest
         || listed(HARMLESS_QUALIFIERS, name.qualifier())
         || is_client_side(name.whole())

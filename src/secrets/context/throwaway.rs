@@ -11,14 +11,13 @@ use super::hosts::Surroundings;
 use super::purpose::{self, Purpose};
 use super::role::is_provider;
 use super::vocabulary::could_be_service;
-use super::{Place, outline, unnamed};
+use super::{Place, outline, unnamed, value};
 use crate::secrets::bytes::{DOTTED, last_bytes, line_before, listed, mentions, words};
 use crate::secrets::detectors::generic;
 use crate::secrets::{Kind, jwt, randomness};
 
 /// A name with one of these words holds a key with which the application signs or encrypts its own data.
-const OWN_KEY_WORDS: &str =
-    "jwt session cookie signing encryption encrypt hmac csrf salt pepper nextauth django flask rails devise fernet";
+const OWN_KEY_WORDS: &str = "jwt session cookie signing encryption encrypt hmac csrf salt pepper nextauth django flask rails rocket devise fernet";
 /// A name that has only these words, such as `SECRET_KEY_BASE` or `APP_KEY`, holds such a key too.
 const PLAIN_KEY_WORDS: &str = "secret key base app auth admin token config default dev test";
 /// Servers that projects run in a container beside the application.
@@ -138,7 +137,10 @@ impl Candidate<'_> {
             && has_word_of("secret app admin")
             && !words(self.heading).any(|word| could_be_service(word) && !listed("env php", word))
             && !self.surroundings.have_name(ISSUED_IDS);
-        let is_own = is_key && has_word_of(OWN_KEY_WORDS) || is_plain_name || mentions(self.name, &["secret_key_base"]);
+        let is_under_framework = listed("rails django flask", self.heading) && !has_word_of("access");
+        let is_own = is_key && (has_word_of(OWN_KEY_WORDS) || is_under_framework)
+            || is_plain_name
+            || mentions(self.name, &["secret_key_base"]);
         is_own && !self.is_labelled(is_provider)
     }
 
@@ -148,7 +150,7 @@ impl Candidate<'_> {
             || self.value.len() >= SHORTEST_GENERATED && !randomness::is_words(self.value);
         let suits_purpose = match purpose {
             Purpose::ApiReference => true,
-            Purpose::Test if self.has_name_of_trial_password() => true,
+            Purpose::Test if self.has_name_of_trial_password() || self.may_be_hashed_password() => true,
             Purpose::Test | Purpose::Documentation => {
                 !is_generated || self.is_for_local_server() || self.surroundings.name_local_server()
             }
@@ -163,6 +165,12 @@ impl Candidate<'_> {
 
     fn has_name_of_trial_password(&self) -> bool {
         words(self.name).count() > 1 && words(self.name).all(|word| listed(TRIAL_PASSWORD_WORDS, word))
+    }
+
+    /// Whether the value has the form of a SHA-1 or a SHA-512, which is how old test data stores its users' passwords.
+    /// Generated passwords more often have 32 or 64 digits.
+    fn may_be_hashed_password(&self) -> bool {
+        matches!(self.value.len(), 40 | 128) && value::is_digest(self.value)
     }
 
     fn is_near_production(&self) -> bool {

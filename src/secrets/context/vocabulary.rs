@@ -11,7 +11,7 @@ pub const SECRET_KEYS: &str = "api secret private priv access auth signing sign 
 pub const SECRET_TOKENS: &str = "api access auth oauth bearer refresh secret private personal bot admin app client \
     service session security deploy ci registry registration webhook root vault upload publish master bootstrap";
 /// Before `key` or `token`, these say that it grants no access.
-pub const HARMLESS_KEYS: &str = "public pub publishable site cache idempotency idempotence page paging pagination next \
+pub const HARMLESS_KEYS: &str = "public pub publishable site website cache idempotency idempotence page paging pagination next \
     prev continuation cursor sync resume delta change csrf xsrf synchronizer authenticity forgery request lock lease partition sort \
     row primary foreign object blob shard dedup dedupe cancel cancellation device push design gpg pgp host search anon \
     verifying websocket verification kms project tenant query state context message lookup index group flag \
@@ -26,7 +26,8 @@ pub const NEUTRAL_SUFFIXES: &str = "prod production prd live dev development sta
 /// After the noun, these mean that the value only describes a secret, as in `api_key_id`.
 pub const ATTRIBUTES: &str = "id ids uid uuid guid name hash hashed sha md digest checksum fingerprint thumbprint prefix \
     suffix url uri path file arn version header type chars charset characters alphabet regex pattern re address salt iv \
-    nonce public pub encrypted enc cipher ciphertext key token secret abi contract mint program";
+    nonce public pub encrypted enc cipher ciphertext key token secret abi contract mint program \
+    placeholder";
 
 /// These may stand between a service's name and the noun, and say whose key it is: `pushover_user_key`.
 const OWNERS: &str = "my our your the this that user org organization team workspace agent bot live prod production prd \
@@ -95,6 +96,8 @@ pub fn is_client_side(name: &[u8]) -> bool {
     let has = |list: &str| words(name).any(|word| listed(list, word));
     let is_client_token = has("client") && has("facebook fb datadog dd rollbar parse paddle statsig adyen");
     let is_server_side = has("secret private admin auth server personal password management");
+    // Google Tag Manager's snippet names its environment by `gtm_auth`.
+    let is_in_snippet = name == b"gtm_auth";
     let is_in_manifest = has("android") && has("backup");
-    (is_client_token || is_in_manifest || has(CLIENT_SERVICES)) && !is_server_side
+    is_in_snippet || (is_client_token || is_in_manifest || has(CLIENT_SERVICES)) && !is_server_side
 }
