@@ -146,7 +146,9 @@ fn is_credential(name: &str, value: &str) -> bool {
     }
     let is_public = is_for_browsers(name) || words(name.as_bytes()).any(|word| listed("public publishable", word));
     let (name, value) = (name.as_bytes(), value.as_bytes());
-    if is_stock(value) || describes_credential(name) || is_quantity(name, value) {
+    // The user of a login, as in `MAIL_AUTH_USER`, is no credential. `PASSWORD_USER` is that user's password.
+    let is_user = name.to_ascii_uppercase().ends_with(b"AUTH_USER") && !is_key(value);
+    if is_stock(value) || is_user || describes_credential(name) || is_quantity(name, value) {
         return false;
     }
     if is_public {
@@ -208,7 +210,7 @@ mod tests {
     fn settings_that_open_nothing_pass() {
         let text = "# Local defaults\r\n\r\nVITE_API_URL=http://localhost:8000\r\nexport PORT = 3000\nAPI_KEY=\n\
                     DB_PASSWORD='postgres' # the image's own\nJWT_SECRET=change-me\nTOKEN_TTL=86400\nAUTH=true\n\
-                    PUBLIC_URL\nAUTH_HEADER_FOR_USER=REMOTE_USER\n\
+                    PUBLIC_URL\nMAIL_AUTH_USER=username\nAUTH_HEADER_FOR_USER=REMOTE_USER\n\
                     DATABASE_URL=postgres://app:password@db/app\nKEY=${OTHER}\nNEXT_PUBLIC_MAP_KEY=«{hex:32}»\n";
         assert_eq!(suspect(text), None);
     }
