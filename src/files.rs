@@ -70,7 +70,7 @@ pub fn overwrite(mut file: &std::fs::File, content: &[u8]) -> std::io::Result<()
 
 /// Returns the start of a file as text, which is enough to tell what script or program it is. The text is empty if the
 /// file is unreadable.
-pub fn opening_of(file: &Path) -> String {
+pub fn start_of_file(file: &Path) -> String {
     const READ_AT_MOST: u64 = 256 << 10;
     let mut bytes = Vec::new();
     if file.is_file() {

@@ -24,7 +24,7 @@ impl Proposal {
         let (policy, note) = policies::for_snapshot(repository, &change.after)?;
         // The note advises staging `dwgit.toml`. That would not help a pause, which commits only the files it is given.
         let mut notes = Vec::from_iter(note.filter(|_| origin != Origin::Pause));
-        change.people = repository.next_people();
+        change.people = repository.people_of_next_commit();
         change.role = role::declared(repository, &policy, &change.before)?;
         for id in rule_list(&std::env::var("DWGIT_ALLOW").unwrap_or_default()) {
             let Some(rule) = rules::find(&id) else {

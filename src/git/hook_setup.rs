@@ -8,7 +8,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::{Git, Repository};
-use crate::files::{is_same_file, opening_of};
+use crate::files::{is_same_file, start_of_file};
 
 /// The value of `core.hooksPath` that applies, and where it is set.
 #[derive(Debug, Clone)]
@@ -53,7 +53,7 @@ pub fn will_run_configured(name: &str, event: &str) -> Result<bool> {
 /// Whether Git LFS has stored any object. It keeps them in git's common directory, in folders named after the first two
 /// digits of their ids.
 pub fn has_lfs_objects(git_dir: &Path) -> bool {
-    let common_dir = git_dir.join(opening_of(&git_dir.join("commondir")).trim_end());
+    let common_dir = git_dir.join(start_of_file(&git_dir.join("commondir")).trim_end());
     let folders = common_dir.join("lfs/objects").read_dir();
     folders.is_ok_and(|folders| folders.flatten().any(|folder| folder.file_name().len() == 2))
 }
@@ -74,7 +74,7 @@ impl Repository {
     /// Whether git's configuration gives `event` a hook besides `name`, even a disabled one. It starts no process.
     pub fn configures_other_hook(&self, name: &str, event: &str) -> Result<bool> {
         let mut found = false;
-        self.configuration()?.entries(None)?.for_each(|entry| {
+        self.config_from_files()?.entries(None)?.for_each(|entry| {
             let hook = entry.name_bytes().strip_prefix(b"hook.").and_then(|key| key.strip_suffix(b".event"));
             let is_other = hook.is_some_and(|hook| hook != name.as_bytes());
             found |= is_other && entry.has_value() && entry.value_bytes() == event.as_bytes();

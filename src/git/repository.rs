@@ -8,7 +8,7 @@ use git2::ErrorCode;
 
 use super::{Git, Id, Objects, People};
 use crate::error::{OrHelp, error_with_help};
-use crate::files::{is_same_file, opening_of};
+use crate::files::{is_same_file, start_of_file};
 
 pub struct Repository {
     inner: git2::Repository,
@@ -24,19 +24,20 @@ impl Repository {
         };
         // git2 ignores `GIT_WORK_TREE` in a bare repository, a setup that people use for their dotfiles.
         let named_root = std::env::var_os("GIT_WORK_TREE").filter(|root| !root.is_empty()).map(PathBuf::from);
-        if let Some(root) = named_root.or_else(|| root_that_links_to(&inner)) {
+        if let Some(root) = named_root.or_else(|| root_by_git_file(&inner)) {
             let root = std::path::absolute(root)?;
             inner.set_workdir(&root, false).map_err(|error| {
-                error_with_help(format!("cannot use {}: {}", root.display(), error.message()), "correct GIT_WORK_TREE")
+                let help = "correct GIT_WORK_TREE, or else the `.git` file in that folder";
+                error_with_help(format!("cannot use {}: {}", root.display(), error.message()), help)
             })?;
         }
         let hash = match inner.object_format() {
             git2::ObjectFormat::Sha256 => gix_hash::Kind::Sha256,
             _ => gix_hash::Kind::Sha1,
         };
-        let folder =
+        let objects_folder =
             std::env::var_os("GIT_OBJECT_DIRECTORY").map_or_else(|| inner.commondir().join("objects"), PathBuf::from);
-        Ok(Self { objects: Objects::open(folder, alternates_in_environment(), hash)?, inner })
+        Ok(Self { objects: Objects::open(objects_folder, alternates_in_environment(), hash)?, inner })
     }
 
     pub(super) fn git2(&self) -> &git2::Repository {
@@ -62,7 +63,8 @@ impl Repository {
         })
     }
 
-    /// Converts `real`, an absolute path without links, to git's path from the root. The root gives an empty path.
+    /// Converts `real`, an absolute path without links, to git's path from the root. The root gives an empty path,
+    /// and a path outside the working tree gives `None`.
     pub fn path_of(&self, real: &Path) -> Option<BString> {
         let relative = real.strip_prefix(self.workdir()?.canonicalize().ok()?).ok()?;
         Some(bstr::join("/", relative.iter().map(|part| part.as_encoded_bytes())).into())
@@ -110,9 +112,9 @@ impl Repository {
         Some(String::from_utf8_lossy(reference.symbolic_target_bytes()?).into_owned())
     }
 
-    /// Returns the author and committer of the next commit. git exports the author to its hooks, so this is right
-    /// whichever option or setting named them.
-    pub fn next_people(&self) -> People {
+    /// Returns the author and committer of the next commit. Inside a hook this reflects `--author` too, since git
+    /// exports the author to its hooks.
+    pub fn people_of_next_commit(&self) -> People {
         let as_text = |signature: Result<git2::Signature<'_>, git2::Error>| {
             signature.map(|signature| signature.to_string()).unwrap_or_default()
         };
@@ -129,7 +131,7 @@ impl Repository {
     }
 
     /// Returns the settings from all of git's configuration files. Those given with `git -c` are not included.
-    pub(super) fn configuration(&self) -> Result<git2::Config> {
+    pub(super) fn config_from_files(&self) -> Result<git2::Config> {
         Ok(self.inner.config()?)
     }
 
@@ -150,13 +152,13 @@ impl Repository {
     }
 }
 
-/// Returns the folder, at or above the current one, whose `.git` file names this repository. That is the root for git.
-/// git2 works the root out from git's directory instead, which goes wrong after `git init --separate-git-dir`, and in a
-/// worktree that has been moved or copied.
-fn root_that_links_to(repository: &git2::Repository) -> Option<PathBuf> {
+/// Returns the folder, at or above the current one, whose `.git` file names this repository. git takes that folder as
+/// the root, unless the repository is bare or sets `core.worktree`. git2 works the root out from git's directory instead,
+/// which goes wrong after `git init --separate-git-dir`, and in a worktree that has been moved or copied.
+fn root_by_git_file(repository: &git2::Repository) -> Option<PathBuf> {
     let current = std::env::current_dir().ok()?;
     let root = current.ancestors().find(|folder| folder.join(".git").exists())?;
-    let git_dir = root.join(opening_of(&root.join(".git")).strip_prefix("gitdir: ")?.trim_end());
+    let git_dir = root.join(start_of_file(&root.join(".git")).strip_prefix("gitdir: ")?.trim_end());
     let is_root_configured = || repository.config().is_ok_and(|config| config.get_entry("core.worktree").is_ok());
     let is_root = is_same_file(&git_dir, repository.path()) && !repository.is_bare() && !is_root_configured();
     is_root.then(|| root.to_owned())
@@ -192,12 +194,12 @@ fn open_if_git_accepts(refusal: &git2::Error) -> Result<git2::Repository> {
         let is_outside = refusal.code() == ErrorCode::NotFound;
         return Err(if is_outside { anyhow::anyhow!("this is not a git repository") } else { error }).or_help(help);
     }
-    let opened = unsafe {
+    let options_set = unsafe {
         git2::opts::set_verify_owner_validation(false).and_then(|()| {
             git2::opts::set_extensions(&["partialclone", "noop-v1", "compatobjectformat", "submodulepathconfig"])
         })
     };
-    opened.and_then(|()| git2::Repository::open_from_env()).map_err(|error| {
+    options_set.and_then(|()| git2::Repository::open_from_env()).map_err(|error| {
         error_with_help(
             format!("cannot open the repository: {}", error.message()),
             "upgrade dwgit: git accepts a format that this version cannot read",

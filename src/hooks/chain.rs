@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::Hook;
 use super::install::kept::{KEPT_SUFFIX, kept_folder, link_neighbours};
-use crate::files::{is_executable, opening_of, resolved};
+use crate::files::{is_executable, resolved, start_of_file};
 use crate::git::caller;
 use crate::git::hook_setup::has_lfs_objects;
 
@@ -51,7 +51,7 @@ impl Chain {
         let kept = kept_folder(&folder).join(hook.name());
         if let Some(file) = [kept].into_iter().chain(shadowed_exe).find(|file| is_executable(file)) {
             link_neighbours(&folder);
-            return Self { stages: order(hook, || reads_its_parent(&opening_of(&file))), other: vec![file.into()] };
+            return Self { stages: order(hook, || reads_its_parent(&start_of_file(&file))), other: vec![file.into()] };
         }
         // Git LFS does not install its hooks over dwgit's, and without them a push would not upload the LFS files.
         if matches!(hook, Hook::PostCommit | Hook::PrePush)

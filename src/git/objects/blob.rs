@@ -6,7 +6,7 @@ use crate::text::{ascii_only, decode};
 
 /// A larger blob is never loaded.
 pub const MAX_BLOB_SIZE: u64 = 256 << 20;
-/// git takes a file for binary if this many of its first bytes hold a NUL.
+/// git treats a file as binary if there is a NUL within this many bytes of its start.
 const BINARY_PROBE: usize = 8000;
 
 /// A file's content, as text whatever its bytes are.
@@ -14,8 +14,8 @@ const BINARY_PROBE: usize = 8000;
 pub struct Blob {
     /// The size in bytes of the content as git stores it.
     pub size: u64,
-    /// The decoded content, without a byte order mark. For a binary file it holds only the ASCII, and for a file over
-    /// [`MAX_BLOB_SIZE`] it is empty.
+    /// The decoded content, without a byte order mark. In a binary file, each byte beyond ASCII becomes one control
+    /// character, so offsets stay the same. For a file over [`MAX_BLOB_SIZE`] it is empty.
     pub text: String,
     /// The stored bytes, where they differ from `text`.
     stored: Option<Vec<u8>>,
@@ -24,9 +24,10 @@ pub struct Blob {
 
 impl Blob {
     pub fn new(bytes: &[u8]) -> Self {
-        // Decoding a binary file is ten times slower than scanning it, and gives nothing but U+FFFD.
-        let is_binary = starts_binary(bytes) && encoding_rs::Encoding::for_bom(bytes).is_none();
-        let text = if is_binary { Cow::Owned(ascii_only(bytes)) } else { decode(bytes) };
+        // Decoding a binary file is ten times slower than scanning it, and most bytes beyond ASCII would only
+        // become U+FFFD.
+        let skips_decoding = starts_binary(bytes) && encoding_rs::Encoding::for_bom(bytes).is_none();
+        let text = if skips_decoding { Cow::Owned(ascii_only(bytes)) } else { decode(bytes) };
         let is_verbatim = matches!(text, Cow::Borrowed(text) if text.len() == bytes.len());
         Self {
             size: bytes.len() as u64,
@@ -41,7 +42,7 @@ impl Blob {
         Self { size, text: String::new(), stored: None, is_text: false }
     }
 
-    /// Returns exactly the bytes that git stores, or none for a file over [`MAX_BLOB_SIZE`].
+    /// Returns exactly the bytes that git stores, or an empty slice for a file over [`MAX_BLOB_SIZE`].
     pub fn bytes(&self) -> &[u8] {
         self.stored.as_deref().unwrap_or(self.text.as_bytes())
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::probe::{self, Outcome};
 use super::{Check, elsewhere};
-use crate::files::{exists, is_executable, is_same_file, opening_of};
+use crate::files::{exists, is_executable, is_same_file, start_of_file};
 use crate::git::Repository;
 use crate::git::hook_setup::will_run_configured;
 use crate::hooks::Hook;
@@ -56,7 +56,7 @@ fn check_route(repository: &Repository, setup: &Setup, hook: Hook, route: &Route
             file,
             format!("pre-commit or prek runs {} ({NOT_TESTED})", display_path(file)),
         ),
-        Route::CallingFile(file) if calls_spare(&opening_of(file), hook) => {
+        Route::CallingFile(file) if calls_spare(&start_of_file(file), hook) => {
             let spare = repository.common_dir().join(SPARE);
             check_script_run_by_tool(
                 repository,

@@ -7,7 +7,7 @@ use crate::change::{Change, Memo, Origin, Snapshot};
 use crate::config::{CONFIG_PATH, FindingFacts, Policy};
 use crate::engine::{policies, role};
 use crate::error::help_of;
-use crate::files::opening_of;
+use crate::files::start_of_file;
 use crate::git::Repository;
 use crate::hooks::commit_hooks;
 use crate::hooks::install::remedy::{INCOMING_PUSHES_UNCHECKED, PRE_RECEIVE_ADVICE, Remedy};
@@ -52,7 +52,7 @@ fn check_secret_rules(repository: &Repository) -> Result<Option<Check>> {
     let committed = repository.head()?.and_then(|head| policies::in_commit(objects, head).ok().flatten());
     let staged = repository.staged_blob(CONFIG_PATH)?.map(|id| objects.blob(id)).transpose()?;
     let staged = staged.and_then(|blob| policies::parse(&blob.text).ok());
-    let working = repository.workdir().and_then(|root| policies::parse(&opening_of(&root.join(CONFIG_PATH))).ok());
+    let working = repository.workdir().and_then(|root| policies::parse(&start_of_file(&root.join(CONFIG_PATH))).ok());
     let in_force = ("committed", "so secrets can be committed");
     let pending = ("uncommitted", "which counts once it is committed");
     let defaults = policies::parse("")?;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use super::script::{spare_of_repository, with_forward_slashes};
-use crate::files::{self, opening_of};
+use crate::files::{self, start_of_file};
 use crate::hooks::Hook;
 
 const COMMENT: &str = "# Added by `dwgit install`. It does nothing in a clone where that has not been run.";
@@ -37,7 +37,7 @@ pub fn shell_lines(hook: Hook) -> String {
 
 /// Returns whether the `#!` line of `script` names something other than a shell, which could not run [`shell_lines`].
 pub fn is_in_other_language(script: &Path) -> bool {
-    opening_of(script).lines().next().is_some_and(|line| line.starts_with("#!") && !line.contains("sh"))
+    start_of_file(script).lines().next().is_some_and(|line| line.starts_with("#!") && !line.contains("sh"))
 }
 
 /// Returns the YAML that makes lefthook call dwgit. `config` is the path of the file that gets it, relative to the
@@ -64,7 +64,7 @@ pub fn can_add_job(config: &Path, hook: Hook) -> bool {
     // Appending would break a file that has the hook's key already, is written as `{...}`, or ends with `...`.
     let prevents_appending =
         |line: &str| line.trim_start_matches(['"', '\'']).starts_with(hook.name()) || line.starts_with(['{', '.']);
-    is_yaml && !config.is_symlink() && !opening_of(config).lines().any(prevents_appending)
+    is_yaml && !config.is_symlink() && !start_of_file(config).lines().any(prevents_appending)
 }
 
 /// The kind of file that lines are added to, which decides where they go.

@@ -9,7 +9,7 @@ use super::folder::{Owner, display_path};
 use super::lines::{can_add_job, is_in_other_language, lefthook_job, shell_lines};
 use super::route::{Gap, Setup, file_calls_dwgit, is_set_to_zero};
 use super::script::Script;
-use crate::files::{exists, is_executable, opening_of};
+use crate::files::{exists, is_executable, start_of_file};
 use crate::git::hook_setup::HooksPath;
 use crate::hooks::Hook;
 use crate::text::shell_word;
@@ -111,7 +111,7 @@ impl Setup {
             );
             return (cause, Remedy::step(help));
         }
-        let state = match Script::recognise(&opening_of(file)) {
+        let state = match Script::recognise(&start_of_file(file)) {
             _ if !exists(file) => "is missing",
             Some(_) => "is not executable",
             None => "is not dwgit's script",
@@ -151,7 +151,7 @@ fn add_by_hand(hook: Hook, file: &Path) -> Remedy {
     }
     let place = if is_in_other_language(file) {
         "as its first command, in its own language"
-    } else if opening_of(file).contains("husky.sh") {
+    } else if start_of_file(file).contains("husky.sh") {
         "below the line that loads husky.sh"
     } else {
         "above its first command"

@@ -12,7 +12,7 @@ use super::step::Step;
 use super::support::Support;
 use super::words::calls_dwgit;
 use super::{Options, managers, plan, remedy};
-use crate::files::opening_of;
+use crate::files::start_of_file;
 use crate::git::Repository;
 use crate::git::hook_config::Scope;
 use crate::git::hook_setup::{has_lfs_objects, will_run_configured};
@@ -162,7 +162,7 @@ pub fn uninstall(repository: &Repository, options: Options) -> Result<Report> {
 fn what_still_runs(setup: &Setup, hook: Hook, may_edit_folder: bool) -> Option<String> {
     match setup.route(hook) {
         // Lines that only run `.git/dwgit/hook.sh` do nothing once `uninstall` has removed that script.
-        Route::CallingFile(file) if !calls_dwgit(&opening_of(&file), hook) => None,
+        Route::CallingFile(file) if !calls_dwgit(&start_of_file(&file), hook) => None,
         Route::CallingFile(file) | Route::Manifest(file) => {
             Some(format!("{} still runs `dwgit hook {hook}`: remove that from it", display_path(&file)))
         }

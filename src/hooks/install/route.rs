@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::folder::{Folder, Occupant, Owner};
 use super::script::{SPARE, Script};
 use super::words::{calls_dwgit, calls_spare, has_words};
-use crate::files::{is_executable, opening_of, resolved};
+use crate::files::{is_executable, resolved, start_of_file};
 use crate::git::Repository;
 use crate::git::hook_setup::HooksPath;
 use crate::hooks::Hook;
@@ -80,7 +80,7 @@ impl Setup {
     pub fn route(&self, hook: Hook) -> Route {
         let spare = self.common_dir.join(SPARE);
         match self.route_by_files(hook) {
-            Route::CallingFile(file) if !spare.is_file() && !calls_dwgit(&opening_of(&file), hook) => {
+            Route::CallingFile(file) if !spare.is_file() && !calls_dwgit(&start_of_file(&file), hook) => {
                 Route::Broken(Gap::NoSpare)
             }
             route => route,
@@ -128,7 +128,7 @@ impl Setup {
     pub fn framework_config_with(&self, hook: Hook) -> Option<PathBuf> {
         let id = if hook == Hook::PreCommit { "dwgit".to_owned() } else { format!("dwgit-{hook}") };
         let names = [".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml"];
-        names.into_iter().map(|name| self.root.join(name)).find(|file| has_words(&opening_of(file), &["id", &id]))
+        names.into_iter().map(|name| self.root.join(name)).find(|file| has_words(&start_of_file(file), &["id", &id]))
     }
 
     pub(super) fn below_root<'a>(&self, file: &'a Path) -> &'a Path {
@@ -175,7 +175,7 @@ impl Setup {
 
 /// Returns whether `file` calls dwgit for `hook`, directly or through the spare script.
 pub fn file_calls_dwgit(file: &Path, hook: Hook) -> bool {
-    let text = opening_of(file);
+    let text = start_of_file(file);
     calls_dwgit(&text, hook) || calls_spare(&text, hook)
 }
 

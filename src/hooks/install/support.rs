@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::script::{Binary, SPARE, Script};
 use super::step::Step;
-use crate::files::{exists, is_executable, is_same_file, opening_of};
+use crate::files::{exists, is_executable, is_same_file, start_of_file};
 use crate::git::Repository;
 use crate::git::hook_config::{ConfiguredHook, Scope};
 use crate::hooks::Hook;
@@ -45,7 +45,7 @@ impl Support {
             steps.push(Step::CopyBinary { from: binary.path().to_owned(), to: self.binary_copy.clone() });
         }
         let text = binary.script(None);
-        if opening_of(&self.spare()) != text {
+        if start_of_file(&self.spare()) != text {
             steps.push(Step::Write { file: self.spare(), text, keep_as: None });
         }
         // The entries are written under any version of git. Older ones ignore them, and an editor or an agent may bring
@@ -72,7 +72,7 @@ impl Support {
 
     /// Returns whether the spare script exists and names a binary that is no longer there.
     pub fn has_lost_its_binary(&self) -> bool {
-        let named = Script::recognise(&opening_of(&self.spare())).and_then(|script| script.binary());
+        let named = Script::recognise(&start_of_file(&self.spare())).and_then(|script| script.binary());
         named.is_some_and(|binary| !is_executable(binary.path()))
     }
 

@@ -1,4 +1,4 @@
-//! The rule `outside-link`: a committed symlink works in every clone.
+//! The rule `outside-link`: reports a symlink that works only on this machine.
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -11,11 +11,11 @@ use crate::rules::{Context, Fault, Rule, advice, file_kind};
 pub static RULE: Rule = Rule {
     id: "outside-link",
     summary: "A symlink that works only on this machine.",
-    manual: "That is a link that is absolute, leaves the repository, or is called `node_modules` or `.venv`. A link \
-             into the system, such as `/usr/lib`, gets a warning.\n\n\
+    manual: "It reports a link that is absolute, leaves the repository, or is called `node_modules`, `.venv` or \
+             `venv`. A link into the system, such as `/usr/lib`, gets a warning.\n\n\
              The line `node_modules/` in `.gitignore` matches only a folder, so `git add -A` stages a link of that \
              name. Only new and changed links count. Test fixtures pass, and so does a link in a folder that already \
-             tracks one like it.\n\n\
+             tracks a link that leads outside.\n\n\
              Keep the link out of the commit, or point it at a relative path inside the repository.",
     check_file: Some(check),
     ..Rule::DEFAULT
@@ -23,9 +23,9 @@ pub static RULE: Rule = Rule {
 
 /// Folders of installed packages. People make them links, in order to share one install between worktrees.
 const INSTALL_FOLDERS: &[&str] = &["node_modules", ".venv", "venv"];
-/// A repository that holds the files of a system image or a package links into these folders on purpose.
+/// Links into these folders are often deliberate, as in a system image, so they only get a warning.
 const SYSTEM_FOLDERS: &[&str] = &["/bin/", "/dev/", "/etc/", "/lib/", "/proc/", "/run/", "/sbin/", "/sys/", "/usr/"];
-/// How many of the folder's other links are read.
+/// At most this many of a folder's tracked links are read.
 const MAX_LINKS_READ: usize = 8;
 
 fn check(context: &Context<'_>, file: &File<'_>) -> Result<Vec<Fault>> {
@@ -34,14 +34,14 @@ fn check(context: &Context<'_>, file: &File<'_>) -> Result<Vec<Fault>> {
     }
     let target = file.blob()?.map_or("", |blob| &blob.text);
     let message = if leads_outside(&file.path, target) {
-        "this link leads out of the repository, so it is broken in every other clone"
+        "this link leads out of the repository, so it may be broken in other clones"
     } else if file.is_added() && INSTALL_FOLDERS.contains(&file.name()) {
         "this links to installed packages, which other clones do not have"
     } else {
         return Ok(Vec::new());
     };
     let is_reported_already = file.is_added() && leftovers::is_leftover(context, file)?;
-    if is_reported_already || file_kind::is_fixture(file) || folder_has_such_links(context, file)? {
+    if is_reported_already || file_kind::is_fixture(file) || folder_has_outside_link(context, file)? {
         return Ok(Vec::new());
     }
     let advice = advice::leave_out(context, file).or("make it a relative link inside the repository");
@@ -76,9 +76,10 @@ fn leads_outside(path: &str, target: &str) -> bool {
 
 /// Whether the parent commit has a link in this file's folder that leads outside. The file's own old version counts
 /// too.
-fn folder_has_such_links(context: &Context<'_>, file: &File<'_>) -> Result<bool> {
+fn folder_has_outside_link(context: &Context<'_>, file: &File<'_>) -> Result<bool> {
     let siblings = context.change.tracked_in(context.objects, file.folder())?;
     for link in siblings.iter().filter(|sibling| sibling.mode == Some(Mode::Symlink)).take(MAX_LINKS_READ) {
+        // Only the depth of the path matters, and that is the same for every link in the folder.
         if leads_outside(&file.path, &context.objects.blob(link.id)?.text) {
             return Ok(true);
         }

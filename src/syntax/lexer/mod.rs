@@ -112,7 +112,7 @@ impl<'a> Lexer<'a> {
                 continue;
             }
             match self.rest() {
-                [b'"' | b'\'' | b'`', ..] => self.quote()?,
+                [b'"' | b'\'' | b'`', ..] => self.read_quote()?,
                 [b'(', ..] if matches!(self.language, Css | Scss) && self.is_bare_url() => self.skip_bare_url(),
                 [b'(' | b'{' | b'[', ..] => self.open_bracket(),
                 [b')' | b'}' | b']', ..] => self.close_bracket()?,

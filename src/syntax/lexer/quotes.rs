@@ -11,7 +11,7 @@ pub struct Literal {
     /// The quote character that opens and closes it.
     pub quote: u8,
     /// How many quotes open and close it.
-    pub quotes: usize,
+    pub quote_count: usize,
     /// How many `#` follow its closing quotes, as in Rust's `r#"text"#`.
     pub hashes: usize,
     /// Whether it may hold a line break.
@@ -41,8 +41,8 @@ pub enum Embedding {
     DollarBrace(usize),
     /// `#{code}`.
     HashBrace,
-    /// `$(code)`.
-    DollarParenthesis,
+    /// `$(code)`, a command in backquotes, or `${name}`.
+    Shell,
     /// `{$code}`.
     BraceDollar,
     /// `\(code)`.
@@ -59,7 +59,7 @@ impl Literal {
         let plain = Self {
             start,
             quote,
-            quotes: 1,
+            quote_count: 1,
             hashes: 0,
             spans_lines: false,
             escape: Escape::Backslash,
@@ -67,7 +67,7 @@ impl Literal {
             is_unknown: false,
         };
         let multi_line = Self { spans_lines: true, ..plain };
-        let plain_or_tripled = if is_tripled { Self { quotes: 3, ..multi_line } } else { plain };
+        let plain_or_tripled = if is_tripled { Self { quote_count: 3, ..multi_line } } else { plain };
         let count_before = |byte: u8| before.iter().rev().take_while(|&&other| other == byte).count();
 
         // Each arm gives the literal and the length of its prefix, such as the `r#` of `r#"text"#`.
@@ -117,7 +117,7 @@ impl Literal {
             (Language::Ruby, b'\'') => return multi_line,
             (Language::Ruby, _) => return multi_line.embedding(Embedding::HashBrace),
             (Language::Shell, b'\'') if !before.ends_with(b"$") => return multi_line.raw(),
-            (Language::Shell, b'"') => return multi_line.embedding(Embedding::DollarParenthesis),
+            (Language::Shell, b'"') => return multi_line.embedding(Embedding::Shell),
             (Language::Shell, _) => return multi_line,
             (Language::Hcl, b'"') => (plain.embedding(Embedding::DollarBrace(1)), 0),
             (Language::Scss, b'"' | b'\'') => (plain.embedding(Embedding::HashBrace), count_before(b'~')),
@@ -127,7 +127,7 @@ impl Literal {
         let has_unknown_prefix = before[..start - prefix_length]
             .last()
             .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"#$@%~".contains(byte));
-        let has_unknown_quotes = is_tripled && literal.quotes == 1 && literal.hashes == 0 && prefix_length == 0;
+        let has_unknown_quotes = is_tripled && literal.quote_count == 1 && literal.hashes == 0 && prefix_length == 0;
         Self {
             is_unknown: literal.is_unknown || (has_unknown_prefix && quote != b'`') || has_unknown_quotes,
             ..literal
@@ -163,7 +163,7 @@ fn c_sharp(plain: Literal, text: &[u8]) -> (Literal, usize) {
         Literal { spans_lines: true, escape: Escape::DoubledQuote, ..plain }
     } else {
         match run_length(&text[plain.start..], b'"') {
-            quotes @ 3.. => Literal { quotes, spans_lines: true, ..plain.raw() },
+            quote_count @ 3.. => Literal { quote_count, spans_lines: true, ..plain.raw() },
             _ => plain,
         }
     };

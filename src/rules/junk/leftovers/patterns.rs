@@ -90,7 +90,7 @@ impl Pattern {
         };
         // A folder's pattern ends anywhere before the file's name. A file's pattern ends with that name.
         let end = if names_folder { (length..path.len()).find(ends_at)? } else { Some(path.len()).filter(ends_at)? };
-        let leftover = Leftover::new(self.what).ignored_by(self.ignore_line());
+        let leftover = Leftover::new(self.what).with_ignore_line(self.ignore_line());
         Some(if names_folder { leftover.with_folder(path[..end].join("/") + "/") } else { leftover })
     }
 

@@ -132,7 +132,7 @@ fn log(file: &File<'_>) -> Option<Leftover> {
     // Papers and benchmarks keep the logs that their figures come from.
     let may_be_kept = file.folder().split('/').any(|folder| ["docs", "doc", "results", "examples"].contains(&folder));
     if name.ends_with(".log") && !["change.log", "changes.log"].contains(&name.as_str()) {
-        return Some(Leftover::new(LOG).ignored_by("*.log").doubtful_if(may_be_kept));
+        return Some(Leftover::new(LOG).with_ignore_line("*.log").doubtful_if(may_be_kept));
     }
     if name.rsplit_once(".log.").is_some_and(is_rotated) {
         return Some(Leftover::new(LOG).doubtful_if(may_be_kept));

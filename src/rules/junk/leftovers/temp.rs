@@ -41,7 +41,7 @@ const MIN_PROCESS_ID_DIGITS: usize = 3;
 pub fn recognise(context: &Context<'_>, file: &File<'_>) -> Option<Leftover> {
     let configured = || {
         let glob = context.policy.temp_extra.matching(&file.path)?;
-        Some(Leftover::new("a scratch file by `[temp] extra`").ignored_by(glob.as_str()))
+        Some(Leftover::new("a scratch file by `[temp] extra`").with_ignore_line(glob.as_str()))
     };
     let name = file.name();
     NAMES.find(&file.path).or_else(|| numbered_file(name)).or_else(|| unfinished_write(name)).or_else(configured)
@@ -57,13 +57,13 @@ fn numbered_file(name: &str) -> Option<Leftover> {
     let words: Vec<_> = stem.split('_').collect();
     match words[..] {
         [_, .., side, id] if MERGE_SIDES.contains(&side) && is_number(id) && id.len() >= MIN_PROCESS_ID_DIGITS => {
-            Some(Leftover::new(MERGE).ignored_by(format!("*_{side}_[0-9]*")))
+            Some(Leftover::new(MERGE).with_ignore_line(format!("*_{side}_[0-9]*")))
         }
         [prefix @ ("temp" | "tmp"), .., last] => {
             let is_input_or_output = words.iter().any(|word| ["input", "output", "prompt", "response"].contains(word));
             let is_text = ["txt", "md", "json", "log", "out", "diff", "patch"].contains(&extension);
             ((is_number(last) || is_input_or_output) && is_text)
-                .then(|| Leftover::new(SCRATCH).ignored_by(format!("{prefix}_*.{extension}")))
+                .then(|| Leftover::new(SCRATCH).with_ignore_line(format!("{prefix}_*.{extension}")))
         }
         _ => None,
     }
@@ -75,5 +75,5 @@ fn unfinished_write(name: &str) -> Option<Leftover> {
     let unique_part = name.rsplit_once(".tmp")?.1.strip_prefix(['.', '-'])?;
     let is_random = unique_part.contains(|letter: char| letter.is_ascii_digit())
         && unique_part.chars().all(|letter| letter.is_ascii_hexdigit() || ".-".contains(letter));
-    is_random.then(|| Leftover::new("a leftover of an unfinished write").ignored_by("*.tmp[.-]*"))
+    is_random.then(|| Leftover::new("a leftover of an unfinished write").with_ignore_line("*.tmp[.-]*"))
 }
