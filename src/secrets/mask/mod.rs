@@ -9,7 +9,7 @@ mod values;
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::Secret;
 use super::bytes::each_line;
@@ -128,10 +128,12 @@ impl Hidden {
 /// Returns every place where one of `secrets` stands in `text`. A copy may have no name that gives it away.
 fn copies_of(secrets: &[Secret<'_>], text: &str) -> Vec<Range<usize>> {
     let values = secrets.iter().map(|secret| &text[secret.span.clone()]);
-    match AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values) {
+    // The default kind would build a large table for each byte of a long secret, such as a private key.
+    let kind = Some(AhoCorasickKind::ContiguousNFA);
+    match AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(values) {
         Ok(search) => search.find_iter(text).map(|copy| copy.range()).collect(),
-        // There are too many secrets to search for.
-        Err(_) => Vec::from([0..text.len()]),
+        // There are too many secrets to search for, so all of the text is hidden.
+        Err(_) => Hidden::whole(0..text.len()).0,
     }
 }
 
