@@ -97,7 +97,7 @@ impl Finding {
         }
     }
 
-    /// Sets the finding's line number and excerpt. `secrets` lists all secrets in the file, in order.
+    /// Sets the finding's line number and excerpt. `secrets` lists all secrets in the file and their copies.
     pub(super) fn locate(&mut self, file: &File<'_>, place: &Place, secrets: &[Secret<'_>]) -> Result<()> {
         let (line, span) = match place {
             Place::Whole => return Ok(()),

@@ -166,7 +166,7 @@ impl<'a> Run<'a> {
             let mut finding = Finding::new(&context, active.rule, severity, fault, fingerprint);
             if let Some(file) = located_in {
                 let text = file.blob()?.map_or("", |blob| &blob.text);
-                let secrets = secrets.get_or_insert_with(|| context.policy.scanner.scan(&file.path, text));
+                let secrets = secrets.get_or_insert_with(|| context.policy.scanner.secrets_to_hide(&file.path, text));
                 finding.locate(file, &place, secrets)?;
             } else if let Place::Line(number) = place {
                 finding.line = Some(number);

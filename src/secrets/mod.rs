@@ -107,6 +107,11 @@ impl Scanner {
         search::secrets(&self.custom, path, text, regions)
     }
 
+    /// Returns the secrets of [`Self::scan`], and every other place where `text` repeats one of them.
+    pub fn secrets_to_hide(&self, path: &str, text: &str) -> Vec<Secret<'_>> {
+        mask::with_copies(self.scan(path, text), text)
+    }
+
     /// Puts [`MASK`] in a message for every secret, waived or not, and for the values beside one. Plain words stay.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.mask_until_clean("", text, |text, secrets| {
@@ -145,7 +150,7 @@ impl Scanner {
         const MOST_ROUNDS: usize = 16;
         let mut text = Cow::Borrowed(text);
         for _ in 0..MOST_ROUNDS {
-            let secrets = self.scan(path, &text);
+            let secrets = self.secrets_to_hide(path, &text);
             if secrets.is_empty() {
                 return text;
             }

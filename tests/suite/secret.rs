@@ -266,6 +266,14 @@ fn an_excerpt_shows_no_plain_password_beside_a_token() {
 }
 
 #[test]
+fn another_rules_excerpt_shows_no_copy_of_a_secret() {
+    let repo = Repo::guarded();
+    let password = ["Winter", "42!"].concat();
+    repo.stage("a.json", format!("{{\"password\": \"{password}\",\n\n\n\n\n\n\"again\": \"{password}\" 1}}\n"));
+    repo.commit("Add").refused("syntax").says("a.json:7").never_says(&password);
+}
+
+#[test]
 fn a_credentials_file_is_to_be_kept_out_and_not_emptied() {
     Repo::guarded().stage(".env", token(1)).commit("Add").refused("secret").never_says("take it out");
 }

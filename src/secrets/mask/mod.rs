@@ -3,16 +3,16 @@
 //! The text beside a secret is often secret too: an AWS key's other half, or a password too plain for any detector.
 //! So a line that holds a secret shows no other value, and the lines around it show nothing that looks like a key.
 
+mod copies;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-
 use super::Secret;
 use super::bytes::each_line;
+pub(super) use copies::with_copies;
 use values::Value;
 
 /// This text replaces a secret, whatever its length.
@@ -38,11 +38,10 @@ pub enum Writing {
 pub struct Hidden(Vec<Range<usize>>);
 
 impl Hidden {
-    /// Works out what to hide when all of `text` is shown. `secrets` is what a scan of it returned.
+    /// Works out what to hide when all of `text` is shown. `secrets` is what `Scanner::secrets_to_hide` returned for it.
     pub fn in_text(text: &str, secrets: &[Secret<'_>], writing: Writing) -> Self {
         let lines = each_line(text.as_bytes(), 0..text.len());
-        let by_line = lines.flat_map(|line| hidden_in(text, line.clone(), line, secrets, writing));
-        Self::merged(by_line.chain(copies_of(secrets, text)).collect())
+        Self::merged(lines.flat_map(|line| hidden_in(text, line.clone(), line, secrets, writing)).collect())
     }
 
     /// Works out what to hide when only the part `shown` of `line` is shown. The cost does not grow with the line.
@@ -122,18 +121,6 @@ impl Hidden {
             message = parts.join(quote);
         }
         message
-    }
-}
-
-/// Returns every place where one of `secrets` stands in `text`. A copy may have no name that gives it away.
-fn copies_of(secrets: &[Secret<'_>], text: &str) -> Vec<Range<usize>> {
-    let values = secrets.iter().map(|secret| &text[secret.span.clone()]);
-    // The default kind would build a large table for each byte of a long secret, such as a private key.
-    let kind = Some(AhoCorasickKind::ContiguousNFA);
-    match AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(values) {
-        Ok(search) => search.find_iter(text).map(|copy| copy.range()).collect(),
-        // There are too many secrets to search for, so all of the text is hidden.
-        Err(_) => Hidden::whole(0..text.len()).0,
     }
 }
 
