@@ -16,7 +16,7 @@ use crate::wal;
 
 /// When each file takes little work, starting a thread is worth its cost only for this many files.
 pub(super) const FILES_PER_THREAD: usize = 16;
-/// Checking this many bytes of files takes about as long as starting a thread saves.
+/// With fewer bytes than this to check, a second thread costs more time than it saves.
 const BYTES_WORTH_A_THREAD: u64 = 64 << 10;
 
 /// Applies one policy to changes. It caches what the rules work out, so use the same judge for a whole range of commits.

@@ -216,10 +216,10 @@ fn is_sealed(value: &[u8]) -> bool {
 /// Whether `value` is what Stripe or PayPal hands to a buyer's browser for one payment.
 fn is_for_one_payment(value: &[u8]) -> bool {
     const PAYPAL_LENGTH: usize = 20;
-    let is_stripes = (value.starts_with(b"pi_") || value.starts_with(b"seti_")) && holds(value, &["_secret_"]);
-    let is_paypals =
+    let is_from_stripe = (value.starts_with(b"pi_") || value.starts_with(b"seti_")) && holds(value, &["_secret_"]);
+    let is_from_paypal =
         value.starts_with(b"EC-") && value.len() == PAYPAL_LENGTH && !value.iter().any(u8::is_ascii_lowercase);
-    is_stripes || is_paypals
+    is_from_stripe || is_from_paypal
 }
 
 /// Whether `value` is a public key of minisign or signify: `Ed`, an id of 8 bytes and a key of 32, in base64.

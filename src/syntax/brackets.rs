@@ -114,7 +114,7 @@ impl Depth {
     }
 }
 
-/// Says for each byte whether it opens a bracket (1) or closes one (-1). A table is several times faster than a `match`.
+/// Says for each byte whether it opens a bracket (1) or closes one (-1). Unlike a `match`, a table needs no branch.
 static CHANGE_IN_DEPTH: [i8; 256] = {
     let mut table = [0; 256];
     (table[b'(' as usize], table[b'[' as usize], table[b'{' as usize]) = (1, 1, 1);

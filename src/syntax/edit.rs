@@ -20,6 +20,9 @@ pub fn is_harmless_edit(language: Language, old: &str, new: &str) -> bool {
     let (Ok(old_code), Ok(new_code)) = (lexer::code_of(language, old), lexer::code_of(language, new)) else {
         return false;
     };
+    if !declarations::repeats(language, &new_code, new).is_empty() {
+        return false;
+    }
     let old_statements: HashSet<&str> = statements(&old_code.bytes).into_iter().map(|span| &old[span]).collect();
     let mut shortened = String::new();
     let mut copied = 0;
@@ -33,7 +36,6 @@ pub fn is_harmless_edit(language: Language, old: &str, new: &str) -> bool {
     }
     shortened.push_str(&new[copied..]);
     matches!(parsers::read(language, &shortened), Reading::Parses(_))
-        && declarations::repeats(language, &new_code, new).is_empty()
 }
 
 /// Whether `text` has no form feed and no CR by itself. Python reads those as layout, which [`statements`] does not.

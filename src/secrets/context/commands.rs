@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::arguments::password_at;
 use super::literal::{after_quote, skip_space};
 use super::{Found, Place, literal, value};
-use crate::secrets::bytes::{self, BASE64_URL, SPACE, byte_at, byte_before, listed, mentions, rest, starts_word};
+use crate::secrets::bytes::{BASE64_URL, SPACE, byte_at, byte_before, listed, mentions, rest, starts_word, words};
 use crate::secrets::detectors::generic;
 
 /// Where among its arguments a program takes a password.
@@ -124,9 +124,9 @@ pub fn piped_password(place: &Place, text: &[u8], start: usize) -> Option<Found>
 /// Whether `command` stores its input as a credential, as `gh secret set API_KEY` does. People keep plain settings in
 /// the same stores, so the entry's name decides.
 fn stores_credential(command: &[u8]) -> bool {
-    let words: Vec<_> = command.split(|&byte| byte == b' ').collect();
-    words.array_windows().any(|[store, verb, name]| {
-        let names_credential = bytes::words(name).last().is_some_and(|noun| listed("key token secret password", noun));
+    let arguments: Vec<_> = command.split(|&byte| byte == b' ').collect();
+    arguments.array_windows().any(|[store, verb, name]| {
+        let names_credential = words(name).last().is_some_and(|noun| listed("key token secret password", noun));
         listed("secret secrets", store) && listed("set put create", verb) && names_credential
     })
 }

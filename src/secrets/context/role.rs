@@ -70,7 +70,7 @@ impl Role {
             // The passcode in the link to a Zoom meeting is there to be shared.
             Noun::Password if is_in_link_to(name, "zoom.us/") => return None,
             // The signature in the link to an image opens only that image.
-            Noun::Token | Noun::Signature if is_in_link_to_image(name) => return None,
+            Noun::Token | Noun::Signature if name.is_in_query() && is_in_link_to_image(name) => return None,
             // Every page with a form carries such a token, under names such as `csrfmiddlewaretoken`.
             Noun::Token if mentions(name.head(), &["csrf", "xsrf"]) => return None,
             // Go's tests print `--- PASS: TestName`.
@@ -162,14 +162,14 @@ fn is_in_link_to(name: &Name<'_>, host: &str) -> bool {
     name.is_in_query() && mentions(line_before(name.text, name.span.start), &[host])
 }
 
-/// Whether `name` is a parameter in the link to one particular image.
+/// Whether the link that has the parameter `name` leads to one particular image.
 fn is_in_link_to_image(name: &Name<'_>) -> bool {
     const LONGEST_PART: usize = 320;
     const IMAGES: &[&str] = &[".png?", ".jpg?", ".jpeg?", ".gif?", ".webp?", ".svg?"];
     // A link that a program puts together may serve a whole map, and Azure's signature (`sv=`) a whole container.
     const SIGNS_OF_MORE: &[&str] = &["{", "}", "%d", "%s", "\"", "'", " ", "\n", "sv="];
     let before = last_bytes(name.before(), LONGEST_PART);
-    let Some(scheme_end) = memmem::rfind(before, b"://").filter(|_| name.is_in_query()) else { return false };
+    let Some(scheme_end) = memmem::rfind(before, b"://") else { return false };
     let link = &before[scheme_end..];
     let rest_of_link = near(&name.text[name.span.end..], 0..0, LONGEST_PART);
     mentions(link, IMAGES) && !mentions(link, SIGNS_OF_MORE) && !mentions(rest_of_link, &["sv="])

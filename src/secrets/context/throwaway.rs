@@ -17,7 +17,8 @@ use crate::secrets::detectors::generic;
 use crate::secrets::{Kind, jwt, randomness};
 
 /// A name with one of these words holds a key with which the application signs or encrypts its own data.
-const OWN_KEY_WORDS: &str = "jwt session cookie signing encryption encrypt hmac csrf salt pepper nextauth django flask rails rocket devise fernet";
+const OWN_KEY_WORDS: &str = "jwt session cookie signing encryption encrypt hmac csrf salt pepper nextauth django flask \
+    rails rocket devise fernet";
 /// A name that has only these words, such as `SECRET_KEY_BASE` or `APP_KEY`, holds such a key too.
 const PLAIN_KEY_WORDS: &str = "secret key base app auth admin token config default dev test";
 /// Servers that projects run in a container beside the application.
